@@ -1,0 +1,1 @@
+"""The language work: plain Python and torch, with no Django and no Celery."""

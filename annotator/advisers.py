@@ -1,0 +1,43 @@
+"""The pretrained tools that a model consults before its members see a sentence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from annotator import mecab
+from annotator.conventions import Conventions
+from annotator.corpus import Sentence
+from annotator.encoder import Encoder
+from annotator.examples import Example, Hint
+from annotator.kiwi import engine
+from annotator.progress import Progress, in_steps
+from annotator.text import reading
+
+
+@dataclass(frozen=True)
+class Advisers:
+    conventions: Conventions
+    # Kiwi and mecab-ko.
+    gives_hints: bool = False
+    encoder: Encoder | None = None
+
+    def examples(self, sentences: Sequence[Sentence]) -> list[Example]:
+        readings = [list(map(reading, sentence.surfaces)) for sentence in sentences]
+        examples = list(map(Example, readings))
+        if self.gives_hints:
+            opinions = engine.rank(readings, self.conventions)
+            for example, (rankings, unknown) in zip(examples, opinions, strict=True):
+                example.hints = list(map(Hint, rankings, unknown, mecab.analyse(example.words)))
+        if self.encoder:
+            for example, vectors in zip(examples, self.encoder.encode(readings), strict=True):
+                example.vectors = vectors
+        return examples
+
+    def lessons(self, sentences: Sequence[Sentence], progress: Progress) -> list[Example]:
+        """Examples with gold. Eojeols that nobody has checked serve only as context."""
+        useful = [s for s in sentences if any(eojeol.checked for eojeol in s.eojeols)]
+        examples = []
+        for step in in_steps(useful, 300, "Reading the gold", progress):
+            for sentence, example in zip(step, self.examples(step), strict=True):
+                example.gold = [e.analysis if e.checked else None for e in sentence.eojeols]
+                examples.append(example)
+        return examples

@@ -1,0 +1,134 @@
+"""Syllable alignment and multi-POSMORPH labels (Shin, Park and Lee 2023).
+
+An analysis becomes one label for each surface syllable, and the labels alone give it back. A label
+holds the pieces of morphemes that its syllable stands for. The copy mark stands for the syllable
+less the jamo that the label drops, so 산, 간 and 한 share the label "drop ㄴ; COPY/VV + ㄴ/ETM".
+"""
+
+import math
+from collections.abc import Iterable
+from functools import lru_cache
+from os.path import commonprefix
+from typing import Any, NamedTuple
+
+from annotator.corpus import Analysis
+from annotator.distance import edit_distance
+from annotator.hangul import compose, decompose, is_syllable, letters
+
+# No form holds a space, so the mark cannot be mistaken for text.
+COPY = " "
+_LONGEST_RUN = 4
+# Past this many characters of difference, an analysis has little to do with its surface.
+_LONGEST_SEARCH = 24
+
+Piece = tuple[bool, str, str]  # whether it begins a morpheme, its tag, its text
+
+
+class Label(NamedTuple):
+    drop: str
+    pieces: tuple[Piece, ...]
+
+
+def label_from_json(stored: list[Any]) -> Label:
+    drop, pieces = stored
+    return Label(drop, tuple(map(tuple, pieces)))
+
+
+@lru_cache(maxsize=2**17)
+def align(word: str, analysis: Analysis) -> tuple[Label, ...]:
+    restored = [(at == 0, tag, char) for form, tag in analysis for at, char in enumerate(form)]
+    labels = []
+    start = 0
+    lengths = _run_lengths(word, "".join([form for form, _ in analysis]))
+    for syllable, length in zip(word, lengths, strict=True):
+        labels.append(_label(syllable, tuple(restored[start : start + length])))
+        start += length
+    return tuple(labels)
+
+
+@lru_cache(maxsize=2**17)
+def realise(label: Label, syllable: str) -> tuple[Piece, ...] | None:
+    """The label's pieces with the copy mark filled in, or None if it cannot stand on `syllable`."""
+    jamo = decompose(syllable)
+    if not jamo.endswith(label.drop):
+        return None
+    kept = jamo.removesuffix(label.drop)
+    pieces = []
+    for begins, tag, text in label.pieces:
+        if text == COPY and not label.drop:
+            text = syllable
+        elif text.startswith(COPY):
+            text = compose(kept + text[1:])
+            if len(text) != 1 or not is_syllable(text):
+                return None
+        pieces.append((begins, tag, text))
+    return tuple(pieces)
+
+
+def assemble(pieces: Iterable[Piece]) -> Analysis:
+    morphemes: list[tuple[str, str]] = []
+    for begins, tag, text in pieces:
+        if begins:
+            morphemes.append((text, tag))
+        else:
+            morphemes[-1] = (morphemes[-1][0] + text, tag)
+    return tuple(morphemes)
+
+
+@lru_cache(maxsize=2**16)
+def _label(syllable: str, pieces: tuple[Piece, ...]) -> Label:
+    jamo = decompose(syllable)
+    chars = [char for _, _, char in pieces]
+    if syllable in chars:
+        copied, drop, mark = chars.index(syllable), "", COPY
+    elif chars and is_syllable(chars[0]) and is_syllable(syllable):
+        kept = commonprefix([jamo, decompose(chars[0])])
+        if not kept:
+            return Label(jamo, pieces)
+        copied, drop, mark = 0, jamo[len(kept) :], COPY + decompose(chars[0])[len(kept) :]
+    else:
+        return Label(jamo, pieces)
+    begins, tag, _ = pieces[copied]
+    return Label(drop, (*pieces[:copied], (begins, tag, mark), *pieces[copied + 1 :]))
+
+
+def _run_lengths(word: str, restored: str) -> list[int]:
+    """How many characters of `restored` each syllable of `word` stands for."""
+    if word == restored:
+        return [1] * len(word)
+    # One matching syllable stays on each side, to carry a morpheme that has no surface.
+    head = max(len(commonprefix([word, restored])) - 1, 0)
+    tail = max(len(commonprefix([word[head:][::-1], restored[head:][::-1]])) - 1, 0)
+    middle = _cheapest_runs(word[head : len(word) - tail], restored[head : len(restored) - tail])
+    return [1] * head + middle + [1] * tail
+
+
+def _cheapest_runs(word: str, restored: str) -> list[int]:
+    if len(word) > _LONGEST_SEARCH or len(restored) > _LONGEST_RUN * len(word):
+        cuts = [-(-len(restored) * index // len(word)) for index in range(len(word) + 1)]
+        return [cuts[index + 1] - cuts[index] for index in range(len(word))]
+    best: dict[int, tuple[float, list[int]]] = {0: (0.0, [])}
+    for syllable in word:
+        reached: dict[int, tuple[float, list[int]]] = {}
+        for start, (cost, lengths) in best.items():
+            for end in range(start, min(start + _LONGEST_RUN, len(restored)) + 1):
+                total = cost + _run_cost(syllable, restored[start:end])
+                if total < reached.get(end, (math.inf,))[0]:
+                    reached[end] = (total, [*lengths, end - start])
+        best = reached
+    return best[len(restored)][1]
+
+
+@lru_cache(maxsize=2**16)
+def _run_cost(syllable: str, run: str) -> float:
+    if run == syllable:
+        return 0.0
+    if not run:
+        return 4.0
+    sounds = "".join(map(_sounds, run))
+    # The constant keeps unchanged syllables out of runs that they need not join.
+    return 0.5 + edit_distance(_sounds(syllable), sounds)
+
+
+def _sounds(char: str) -> str:
+    return letters(char).removeprefix("ㅇ") if is_syllable(char) else char

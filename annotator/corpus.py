@@ -1,0 +1,99 @@
+"""Sentences, eojeols and analyses, as every other module sees them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import IntFlag
+from typing import Any, NamedTuple, Protocol, Self
+
+# Plain tuples: millions are built, hashed and serialised.
+Morpheme = tuple[str, str]  # form, tag
+Analysis = tuple[Morpheme, ...]
+
+
+class Reason(IntFlag):
+    """Why an eojeol goes to a person. The values are stored in databases."""
+
+    # Whatever the rules say.
+    NO_MODEL = 1
+    ODD_TEXT = 2
+    HELD_BACK = 4
+    CALIBRATION = 8
+    SECOND_LOOK = 16
+    # The rule that sent it.
+    AGREEMENT_RULE = 32
+    THRESHOLD_RULE = 64
+    CONFIDENCE_RULE = 128
+    # Doubts, which explain a rule's verdict and send nothing by themselves.
+    MODELS_DISAGREE = 256
+    UNSEEN_WORD = 512
+    CLOSE_SECOND = 1024
+
+    @property
+    def names(self) -> list[str]:
+        return [str(reason.name).lower() for reason in self]
+
+
+NO_REASON = Reason(0)
+
+
+class Candidate(NamedTuple):
+    analysis: Analysis
+    probability: float
+    # Log probability below the analyzer's best; None if the analyzer did not propose it.
+    gap: float | None = None
+
+
+class Evidence(NamedTuple):
+    """What the rules look at. It does not depend on their thresholds."""
+
+    agreed: bool
+    gap: float
+    confidence: float
+    doubts: Reason = NO_REASON
+
+
+@dataclass(slots=True)
+class Eojeol:
+    surface: str
+    candidates: list[Candidate] = field(default_factory=list)
+    # True when the single candidate comes from people and may be trained on.
+    checked: bool = False
+    review: bool = False
+    reasons: Reason = NO_REASON
+    evidence: Evidence | None = None
+    # Its line in the file, where the format gives each eojeol one.
+    line: int = field(default=0, compare=False)
+
+    @classmethod
+    def gold(cls, surface: str, analysis: Analysis, line: int = 0) -> Self:
+        return cls(surface, [Candidate(analysis, 1.0)], checked=True, line=line)
+
+    @property
+    def analysis(self) -> Analysis:
+        """The best candidate; empty for raw text."""
+        return self.candidates[0].analysis if self.candidates else ()
+
+    @property
+    def confidence(self) -> float:
+        return self.candidates[0].probability
+
+
+@dataclass(slots=True)
+class Sentence:
+    text: str
+    eojeols: list[Eojeol]
+    source_id: str = ""
+    metadata: dict[str, Any] = field(default_factory=dict)
+    # Where the sentence starts in the file that it was read from.
+    line: int = field(default=0, compare=False)
+
+    @property
+    def surfaces(self) -> list[str]:
+        return [eojeol.surface for eojeol in self.eojeols]
+
+
+class Proposer(Protocol):
+    """A committee or the cold start."""
+
+    def propose(self, sentences: Sequence[Sentence]) -> list[list[Eojeol]]:
+        """Each sentence's eojeols with candidates and evidence, before any threshold."""

@@ -1,0 +1,20 @@
+"""Where networks run, and at what precision."""
+
+import torch
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def mixed_precision(device: torch.device) -> torch.autocast:
+    """float16 on CUDA, which every card has; bfloat16 on a CPU that computes it natively."""
+    if device.type == "cuda":
+        return torch.autocast("cuda", dtype=torch.float16)
+    is_native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.autocast("cpu", dtype=torch.bfloat16, enabled=is_native)
+
+
+def loss_scaler(device: torch.device) -> torch.amp.GradScaler:
+    """Keeps float16 gradients from underflowing. It does nothing on a CPU."""
+    return torch.amp.GradScaler("cuda", enabled=device.type == "cuda")

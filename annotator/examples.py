@@ -1,0 +1,63 @@
+"""Sentences as members see them."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from annotator.corpus import Analysis
+from annotator.ranking import Ranking
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+_WINDOW_SYLLABLES = 256
+
+# How often the gold gives each word each analysis.
+Sightings = Counter[tuple[str, Analysis]]
+
+
+class Hint(NamedTuple):
+    """What the outside analyzers make of one word."""
+
+    kiwi: Ranking
+    unknown_to_kiwi: bool
+    mecab: Analysis
+
+
+@dataclass(slots=True)
+class Example:
+    words: list[str]
+    # One for each word; empty when the model does without outside analyzers.
+    hints: list[Hint] = field(default_factory=list)
+    # A pretrained encoder's row for each syllable, if the model has one.
+    vectors: "Tensor | None" = None
+    # None for a word that nobody has checked; empty outside training.
+    gold: list[Analysis | None] = field(default_factory=list)
+
+
+def count_sightings(examples: Iterable[Example]) -> Sightings:
+    return Counter(
+        (word, analysis)
+        for example in examples
+        for word, analysis in zip(example.words, example.gold, strict=True)
+        if analysis
+    )
+
+
+def sightings_to_json(sightings: Sightings) -> list[tuple[str, Analysis, int]]:
+    return [(word, analysis, count) for (word, analysis), count in sightings.items()]
+
+
+def sightings_from_json(rows: list[list]) -> Sightings:
+    return Counter({(word, tuple(map(tuple, analysis))): count for word, analysis, count in rows})
+
+
+def windows(words: Sequence[str]) -> Iterator[slice]:
+    """Attention is quadratic, so long sentences are cut between eojeols."""
+    start = syllables = 0
+    for end, word in enumerate(words, start=1):
+        syllables += len(word)
+        if syllables >= _WINDOW_SYLLABLES or end == len(words):
+            yield slice(start, end)
+            start, syllables = end, 0

@@ -1,0 +1,46 @@
+"""Jamo arithmetic. Nothing here normalises wholesale: NFC also rewrites hanja and fuses endings."""
+
+import re
+import unicodedata
+
+_DECOMPOSED_SYLLABLE = re.compile(
+    # A longer run of jamo is old Hangul, which has no composed form.
+    "(?<![\u1100-\u115f])[\u1100-\u1112][\u1161-\u1175][\u11a8-\u11c2]?(?![\u1160-\u11ff])"
+)
+_LONE_JAMO = re.compile(
+    "(?<![\u1100-\u11ff])(?:[\u11a8-\u11c2\u1161-\u1175]|[\u1100-\u1112](?![\u1100-\u11a7]))"
+)
+
+
+def _letter(jamo: str) -> str:
+    return unicodedata.lookup("HANGUL LETTER " + unicodedata.name(jamo).split(" ", 2)[2])
+
+
+_FINALS = [chr(code) for code in range(0x11A8, 0x11C3)]
+_INITIALS_AND_VOWELS = [chr(code) for code in (*range(0x1100, 0x1113), *range(0x1161, 0x1176))]
+_LETTER_OF_JAMO = {jamo: _letter(jamo) for jamo in _INITIALS_AND_VOWELS + _FINALS}
+FINAL_OF_LETTER = {_LETTER_OF_JAMO[jamo]: jamo for jamo in _FINALS}
+
+
+def is_syllable(char: str) -> bool:
+    return "가" <= char <= "힣"
+
+
+def decompose(char: str) -> str:
+    """The conjoining jamo of a syllable; any other character unchanged."""
+    return unicodedata.normalize("NFD", char) if is_syllable(char) else char
+
+
+def compose(text: str) -> str:
+    """Join decomposed modern syllables, and touch nothing else."""
+    return _DECOMPOSED_SYLLABLE.sub(lambda match: unicodedata.normalize("NFC", match[0]), text)
+
+
+def letters(char: str) -> str:
+    """A syllable as compatibility jamo, in which an initial and a final ㄴ are the same."""
+    return "".join(_LETTER_OF_JAMO.get(jamo, jamo) for jamo in decompose(char))
+
+
+def canonical_form(form: str) -> str:
+    """A morpheme as the product spells it: composed, with lone jamo as compatibility jamo."""
+    return _LONE_JAMO.sub(lambda match: _LETTER_OF_JAMO[match[0]], compose(form))

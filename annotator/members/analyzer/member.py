@@ -1,0 +1,85 @@
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Self
+
+import orjson
+
+from annotator.alignment import Label, label_from_json
+from annotator.conventions import Conventions
+from annotator.corpus import Analysis
+from annotator.examples import (
+    Example,
+    Sightings,
+    count_sightings,
+    sightings_from_json,
+    sightings_to_json,
+)
+from annotator.members.analyzer.lattice import Lattice
+from annotator.members.analyzer.restoration import Restorer, count_rewrites
+from annotator.members.analyzer.statistics import MorphemeModel
+from annotator.members.base import Member
+from annotator.progress import Progress, in_steps
+from annotator.ranking import MAX_CANDIDATES, Ranking, normalise
+
+_FILE = "counts.json"
+# The morpheme model weighs as much as this many sightings of the whole eojeol.
+_BACKOFF_SIGHTINGS = 1.0
+
+
+class Analyzer(Member):
+    """Eojeol counts, backed off to the morpheme model, which backs off to the syllable model."""
+
+    def __init__(self, eojeols: Sightings, rewrites: Counter[tuple[str, Label]]) -> None:
+        self._eojeols = eojeols
+        self._seen: dict[str, dict[Analysis, int]] = defaultdict(dict)
+        analyses: Counter[Analysis] = Counter()
+        for (word, analysis), count in eojeols.items():
+            self._seen[word][analysis] = count
+            analyses[analysis] += count
+        self._morphemes = MorphemeModel(analyses)
+        self._restorer = Restorer(rewrites)
+        self.rank_word = lru_cache(maxsize=2**16)(self._rank_word)
+
+    @classmethod
+    def train(
+        cls,
+        examples: Sequence[Example],
+        conventions: Conventions,
+        settings: Mapping[str, float],
+        progress: Progress,
+    ) -> Self:
+        eojeols = count_sightings(examples)
+        rewrites: Counter[tuple[str, Label]] = Counter()
+        for step in in_steps(list(eojeols.items()), 5_000, "Training the analyzer", progress):
+            rewrites.update(count_rewrites(dict(step)))
+        return cls(eojeols, rewrites)
+
+    def rank(self, examples: Sequence[Example]) -> list[Ranking]:
+        return [self.rank_word(word) for example in examples for word in example.words]
+
+    def _rank_word(self, word: str) -> Ranking:
+        weights: dict[Analysis, float] = defaultdict(float, self._seen.get(word, {}))
+        for analysis, probability in Lattice(word, self._morphemes, self._restorer).best():
+            weights[analysis] += _BACKOFF_SIGHTINGS * probability
+        return normalise(weights)[:MAX_CANDIDATES]
+
+    def save(self, folder: Path) -> None:
+        stored = {
+            "eojeols": sightings_to_json(self._eojeols),
+            "rewrites": [
+                (syllable, tuple(rewrite), count)
+                for (syllable, rewrite), count in self._restorer.counts.items()
+            ],
+        }
+        (folder / _FILE).write_bytes(orjson.dumps(stored))
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        stored = orjson.loads((folder / _FILE).read_bytes())
+        rewrites = {
+            (syllable, label_from_json(rewrite)): count
+            for syllable, rewrite, count in stored["rewrites"]
+        }
+        return cls(sightings_from_json(stored["eojeols"]), Counter(rewrites))

@@ -1,0 +1,42 @@
+"""The one interface of every model: train on gold, then rank each eojeol's analyses."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import ClassVar, Self
+
+from annotator.conventions import Conventions
+from annotator.examples import Example
+from annotator.progress import Progress
+from annotator.ranking import Ranking
+
+
+class Member(ABC):
+    # The settings that `train` accepts, with their defaults.
+    defaults: ClassVar[Mapping[str, float]] = {}
+    # What it reads besides the words. A model pays only for what its members read.
+    reads_hints: ClassVar[bool] = False
+    reads_vectors: ClassVar[bool] = False
+
+    @classmethod
+    @abstractmethod
+    def train(
+        cls,
+        examples: Sequence[Example],
+        conventions: Conventions,
+        settings: Mapping[str, float],
+        progress: Progress,
+    ) -> Self:
+        """May run beside other members' training, in a thread."""
+
+    @abstractmethod
+    def rank(self, examples: Sequence[Example]) -> list[Ranking]:
+        """A ranking for each word of the examples, in order."""
+
+    @abstractmethod
+    def save(self, folder: Path) -> None:
+        """Write JSON and safetensors only: a model must never be able to run code."""
+
+    @classmethod
+    @abstractmethod
+    def load(cls, folder: Path) -> Self: ...

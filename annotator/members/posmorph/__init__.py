@@ -1,0 +1,1 @@
+"""The syllable tagger of Shin, Park and Lee 2023."""

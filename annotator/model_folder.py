@@ -1,0 +1,78 @@
+"""A committee on disk: `model.json`, and a folder for the judge and for each member."""
+
+from pathlib import Path
+from typing import Any
+
+import orjson
+from safetensors import SafetensorError
+
+from annotator.advisers import Advisers
+from annotator.committee import Committee
+from annotator.conventions import Conventions
+from annotator.encoder import Encoder, load_encoder
+from annotator.errors import GaryeoError
+from annotator.examples import sightings_from_json, sightings_to_json
+from annotator.judge.lexicon import Lexicon
+from annotator.judge.network import Judge
+from annotator.members import MEMBERS, member_class
+from annotator.networks import load_weights, save_weights
+
+FORMAT_VERSION = 1
+MANIFEST = "model.json"
+_JUDGE, _MEMORY = "judge", "gold.json"
+
+
+def save(committee: Committee, folder: Path) -> None:
+    for name, member in committee.members.items():
+        (folder / name).mkdir(parents=True)
+        member.save(folder / name)
+    (folder / _JUDGE).mkdir()
+    save_weights(committee.judge, folder / _JUDGE)
+    memory = {
+        "sightings": sightings_to_json(committee.lexicon.sightings),
+        "sentences": sorted(committee.learned),
+    }
+    (folder / _JUDGE / _MEMORY).write_bytes(orjson.dumps(memory))
+    encoder = committee.advisers.encoder
+    manifest = {
+        "format_version": FORMAT_VERSION,
+        "members": list(committee.members),
+        "uses_hints": committee.advisers.gives_hints,
+        "encoder": encoder and {"source": encoder.source, "fingerprint": encoder.fingerprint},
+        "conventions": committee.conventions.to_json(),
+    }
+    # Written last: a folder that has a manifest is whole.
+    (folder / MANIFEST).write_bytes(orjson.dumps(manifest, option=orjson.OPT_INDENT_2))
+
+
+def entries(folder: Path) -> list[Path]:
+    """What a model may have in its folder."""
+    return [folder / name for name in (MANIFEST, _JUDGE, *MEMBERS)]
+
+
+def load(folder: Path) -> Committee:
+    if not (folder / MANIFEST).is_file():
+        raise GaryeoError(f"{folder} is not a model: it has no {MANIFEST}.")
+    try:
+        manifest = orjson.loads((folder / MANIFEST).read_bytes())
+        if manifest["format_version"] > FORMAT_VERSION:
+            raise GaryeoError(f"The model in {folder} needs a newer release of Garyeo.")
+        conventions = Conventions.from_json(manifest["conventions"])
+        members = {name: member_class(name).load(folder / name) for name in manifest["members"]}
+        judge = Judge(len(members), len(conventions.tagset.tags))
+        load_weights(judge, folder / _JUDGE)
+        memory = orjson.loads((folder / _JUDGE / _MEMORY).read_bytes())
+        lexicon = Lexicon(sightings_from_json(memory["sightings"]))
+        advisers = Advisers(conventions, manifest["uses_hints"], _encoder(manifest["encoder"]))
+        return Committee(advisers, members, lexicon, judge, frozenset(memory["sentences"]))
+    except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
+        raise GaryeoError(f"The model in {folder} is damaged: {error}") from error
+
+
+def _encoder(stored: dict[str, Any] | None) -> Encoder | None:
+    if stored is None:
+        return None
+    encoder = load_encoder(stored["source"])
+    if encoder.fingerprint != stored["fingerprint"]:
+        raise GaryeoError(f"{encoder.source} is no longer the encoder that this model learned on.")
+    return encoder

@@ -1,0 +1,26 @@
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+# Called with the phase, the work done and its total. It may raise to stop the work.
+Progress = Callable[[str, int, int], None]
+
+
+def unreported(phase: str, done: int, total: int) -> None:
+    """The progress of work that nobody watches."""
+
+
+def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
+
+
+def in_steps(items: list[Item], size: int, phase: str, progress: Progress) -> Iterator[list[Item]]:
+    """Yield batches of `items`, reporting around each."""
+    for start in range(0, len(items), size):
+        progress(phase, start, len(items))
+        yield items[start : start + size]
+    progress(phase, len(items), len(items))

@@ -1,0 +1,125 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import orjson
+import pytest
+from click.testing import CliRunner
+
+from annotator import model_folder
+from annotator.commands import garyeo
+from tests.material import DEMO, SAMPLES, analyses, demo_gold, read, written
+
+
+def run(*arguments, **options):
+    return CliRunner().invoke(garyeo, list(map(str, arguments)), catch_exceptions=False, **options)
+
+
+def eojeols_of(result):
+    assert result.exit_code == 0, result.stderr
+    return [e for line in result.stdout_bytes.splitlines() for e in orjson.loads(line)["eojeols"]]
+
+
+@pytest.fixture(scope="module")
+def model(committee, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("model")
+    model_folder.save(committee, folder)
+    return folder
+
+
+@pytest.fixture
+def unseen(tmp_path):
+    (tmp_path / "unseen.tsv").write_bytes(written(demo_gold()[130:]))
+    return tmp_path / "unseen.tsv"
+
+
+def test_train_then_evaluate(tmp_path, unseen):
+    out = tmp_path / "new" / "model"
+    quick = ["--no-kiwi", "--set", "posmorph.epochs=12", "--members", "analyzer,posmorph"]
+    for _ in range(2):
+        assert run("train", unseen, "--out", out, *quick).exit_code == 0
+    assert {path.name for path in out.iterdir()} == {"analyzer", "posmorph", "judge", "model.json"}
+    report = run("evaluate", unseen, "--model", out).stdout
+    for heading in ("Eojeol accuracy", "Top-5 recall", "Morpheme F1", "Residual error"):
+        assert heading in report
+    assert orjson.loads(run("evaluate", unseen, "--model", out, "--json").stdout)["accuracy"] > 0.8
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--members", "oracle"], "no member “oracle”"),
+        (["--set", "posmorph.depth=3"], "no setting"),
+        (["--set", "plain.width=-1"], "cannot be -1"),
+        (["--encoder", "x", "--profile", "standard"], "--encoder is for"),
+    ],
+)
+def test_train_refuses_bad_options(tmp_path, unseen, options, message):
+    result = run("train", unseen, "--out", tmp_path / "model", *options)
+    assert (bool(result.exit_code), message in result.stderr) == (True, True)
+
+
+def test_train_leaves_other_files_alone(tmp_path, unseen):
+    assert "not a model's" in run("train", unseen, "--out", tmp_path).stderr
+    assert list(tmp_path.iterdir()) == [unseen]
+
+
+def test_tag_without_a_model_queues_everything():
+    eojeols = eojeols_of(run("tag", "-", input="사과를 샀다. 맛있다!"))
+    assert [(e["surface"], e["review"]) for e in eojeols] == [
+        ("사과를", True),
+        ("샀다.", True),
+        ("맛있다!", True),
+    ]
+
+
+def test_tag_with_a_model_accepts_some_and_says_why_not_the_others(model):
+    eojeols = eojeols_of(run("tag", DEMO / "text.txt", "--model", model))
+    assert {eojeol["review"] for eojeol in eojeols} == {True, False}
+    assert all(e["review"] == bool(e["reasons"]) for e in eojeols)
+    assert all(1 <= len(e["candidates"]) <= 9 for e in eojeols)
+    assert all(e["confidence"] == e["candidates"][0]["probability"] for e in eojeols)
+
+
+def test_lines_are_not_split():
+    assert run("tag", "-", "--lines", input="온다. 간다.").stdout.count("\n") == 1
+
+
+def test_a_budget_sets_one_confidence_threshold(model, unseen):
+    budget = ["--budget", 4, "--calibration", unseen]
+    result = run("tag", DEMO / "text.txt", "--model", model, *budget)
+    eojeols = eojeols_of(result)
+    accepted = [e["confidence"] for e in eojeols if not e["review"]]
+    unsure = [e["confidence"] for e in eojeols if "confidence_rule" in e["reasons"]]
+    assert max(unsure) <= min(accepted)
+    assert "at most 4%" in result.stderr
+
+
+def test_a_budget_needs_enough_unlearned_calibration(model, unseen):
+    tag = ["tag", DEMO / "text.txt", "--model", model, "--budget", 1, "--calibration"]
+    for gold, cause in ((unseen, "too few to certify"), (DEMO / "gold.txt", "was trained on")):
+        result = run(*tag, gold)
+        assert (result.exit_code, result.stdout, cause in result.stderr) == (1, "", True)
+
+
+def test_convert_keeps_the_analyses_and_reports_bad_sentences(tmp_path):
+    source, out = SAMPLES / "BTZZ9001.txt", tmp_path / "out.tsv"
+    assert run("convert", source, "--to", "two-column", "--out", out).exit_code == 0
+    assert analyses(read(out.read_bytes())) == analyses(read(source.read_bytes()))
+    assert "skipped" in run("convert", SAMPLES / "BTZZ9002.txt", "--to", "jsonl").stderr
+
+
+def test_a_failed_conversion_keeps_the_old_output(tmp_path):
+    (tmp_path / "out").write_text("kept")
+    result = run("convert", DEMO / "text.txt", "--to", "sejong", "--out", tmp_path / "out")
+    assert "raw text" in result.stderr
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["kept"]
+
+
+def test_convert_ignores_the_locale_and_loads_nothing_heavy(unseen):
+    command = [Path(sys.executable).with_name("garyeo"), "convert", unseen, "--to", "two-column"]
+    environment = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONPROFILEIMPORTTIME": "1"}
+    result = subprocess.run(command, env=environment, capture_output=True, check=True)
+    assert result.stdout == unseen.read_bytes()
+    assert not any(name in result.stderr for name in (b" torch", b" django", b" kiwipiepy"))

@@ -1,0 +1,150 @@
+import threading
+from dataclasses import replace
+
+import orjson
+import pytest
+import torch
+import transformers
+
+from annotator import model_folder, training
+from annotator.advisers import Advisers
+from annotator.conventions import Conventions
+from annotator.corpus import Candidate, Eojeol, Sentence
+from annotator.encoder import load_encoder
+from annotator.errors import GaryeoError
+from annotator.evaluation import evaluate
+from annotator.examples import Example
+from annotator.kiwi import engine
+from annotator.members import member_class
+from annotator.profiles import Recipe
+from annotator.progress import unreported
+from annotator.text import raw_sentence
+from annotator.training.stacking import make_folds
+from tests.material import DEMO, QUICK, demo_gold, read_text
+
+
+def train(sentences, progress=unreported, raw=(), **recipe):
+    return training.train(sentences, Conventions(), replace(QUICK, **recipe), progress, raw)
+
+
+def reloaded(committee, folder):
+    model_folder.save(committee, folder)
+    return model_folder.load(folder)
+
+
+def test_a_committee_learns_and_knows_when_it_is_unsure(committee):
+    scores = evaluate(committee, demo_gold()[130:])
+    assert scores.accuracy > 0.8
+    assert scores.top5_recall > scores.accuracy
+    assert scores.by_confidence[-2].review_rate < 0.6
+    reviews = [row.review_rate for row in scores.by_threshold]
+    assert reviews == sorted(reviews)
+
+
+def test_a_saved_model_gives_the_same_proposals_and_holds_no_pickle(committee, tmp_path):
+    copy = reloaded(committee, tmp_path)
+    assert copy.propose(demo_gold()[130:]) == committee.propose(demo_gold()[130:])
+    assert [copy.has_learned(demo_gold()[at]) for at in (0, 130)] == [True, False]
+    assert {path.suffix for path in tmp_path.rglob("*.*")} == {".json", ".safetensors"}
+
+
+def test_a_newer_or_damaged_model_is_refused(committee, tmp_path):
+    model_folder.save(committee, tmp_path)
+    (tmp_path / "plain" / "weights.safetensors").write_bytes(b"cut")
+    with pytest.raises(GaryeoError, match="damaged"):
+        model_folder.load(tmp_path)
+    (tmp_path / "model.json").write_bytes(orjson.dumps({"format_version": 99}))
+    with pytest.raises(GaryeoError, match="newer release"):
+        model_folder.load(tmp_path)
+
+
+def test_training_twice_gives_the_same_model():
+    first, second = (train(demo_gold()[:12]).propose(demo_gold()[20:25]) for _ in range(2))
+    assert first == second
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_even_one_sentence_trains(count):
+    (eojeols,) = train(demo_gold()[:count]).propose([raw_sentence("처음 보는 말이다.")])
+    assert all(eojeol.analysis for eojeol in eojeols)
+
+
+def test_unchecked_eojeols_are_not_learned():
+    guess = Eojeol("뻐꾸기", [Candidate((("뻐꾸기", "IC"),), 1.0)])
+    with pytest.raises(GaryeoError, match="nothing to train on"):
+        train([Sentence("뻐꾸기", [guess])])
+    partly = Sentence("뻐꾸기 새", [guess, Eojeol.gold("새", (("새", "NNG"),))])
+    words = train([partly, *demo_gold()[:5]]).lexicon.words
+    assert ("새" in words, "뻐꾸기" in words) == (True, False)
+
+
+def test_the_analyzer_ranks_seen_analyses_by_count_and_generalises():
+    examples = Advisers(Conventions()).lessons(demo_gold(), unreported)
+    analyzer = member_class("analyzer").train(examples, Conventions(), {}, unreported)
+    ambiguous, unseen = analyzer.rank([Example(["나는", "꿔꿩에서"])])
+    assert ambiguous[0][0] == (("나", "NP"), ("는", "JX"))
+    assert (("날", "VV"), ("는", "ETM")) in dict(ambiguous)
+    assert unseen[0][0][-1] == ("에서", "JKB")
+
+
+def test_the_tagger_has_a_transformer_on_request(tmp_path):
+    settings = {"plain": {**QUICK.settings["plain"], "transformer_layers": 2, "epochs": 30}}
+    gold = demo_gold()[:10]
+    model = reloaded(train(gold, chosen_members=["plain"], settings=settings), tmp_path)
+    assert evaluate(model, gold).top5_recall > 0.9
+
+
+def test_folds_never_score_what_they_learn():
+    examples = Advisers(Conventions()).lessons(demo_gold(), unreported)
+    folds = make_folds(examples)
+    assert sorted(id(e) for fold in folds for e in fold.unseen) == sorted(map(id, examples))
+    assert all(not set(map(id, f.learned)) & set(map(id, f.unseen)) for f in folds)
+
+
+def test_a_cancelled_training_stops_its_threads():
+    def cancel(phase, done, total):
+        if phase == "Training the members":
+            raise KeyboardInterrupt
+
+    before = threading.active_count(), torch.get_num_threads()
+    with pytest.raises(KeyboardInterrupt):
+        train(demo_gold(), cancel)
+    assert (threading.active_count(), torch.get_num_threads()) == before
+
+
+def test_fast_is_one_taught_network_that_runs_without_kiwi(tmp_path, monkeypatch):
+    raw = read_text((DEMO / "text.txt").read_bytes())[:60]
+    model = reloaded(train(demo_gold()[:40], raw=raw, profile="fast"), tmp_path)
+    untaught = train(demo_gold()[:40], chosen_members=["plain"])
+    monkeypatch.delattr(engine, "kiwi")
+    assert list(model.members) == ["plain"]
+    assert (
+        evaluate(model, demo_gold()[40:]).accuracy > evaluate(untaught, demo_gold()[40:]).accuracy
+    )
+
+
+def save_encoder(folder):
+    syllables = sorted({char for sentence in demo_gold() for char in sentence.text} - {" "})
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *syllables]
+    vocabulary = {token: number for number, token in enumerate(tokens)}
+    transformers.BertTokenizer(vocabulary, do_lower_case=False).save_pretrained(folder)
+    sizes = {"hidden_size": 16, "num_attention_heads": 2, "intermediate_size": 16}
+    config = transformers.BertConfig(vocab_size=len(tokens), num_hidden_layers=3, **sizes)
+    transformers.BertModel(config).save_pretrained(folder)
+    load_encoder.cache_clear()
+
+
+def test_best_reads_an_encoder_from_a_folder_and_notices_another(tmp_path):
+    save_encoder(tmp_path / "encoder")
+    model = train(demo_gold()[:20], profile="best", encoder=str(tmp_path / "encoder"))
+    text = [raw_sentence("국물이😋 진해요 " * 100), raw_sentence("가 " * 600)]
+    assert "encoder" in model.members
+    assert reloaded(model, tmp_path / "model").propose(text) == model.propose(text)
+    save_encoder(tmp_path / "encoder")
+    with pytest.raises(GaryeoError, match="no longer the encoder"):
+        model_folder.load(tmp_path / "model")
+
+
+def test_a_folder_without_an_encoder_is_refused(tmp_path):
+    with pytest.raises(GaryeoError, match="Cannot load the encoder"):
+        training.train(demo_gold(), Conventions(), Recipe("best", encoder=str(tmp_path)))

@@ -1,0 +1,49 @@
+"""Text and gold for tests. All of it is invented and model-labelled."""
+
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from hypothesis import strategies as st
+
+from annotator import formats
+from annotator.corpus import Eojeol, Sentence
+from annotator.profiles import Recipe
+
+SAMPLES = Path(__file__).with_name("samples")
+DEMO = Path(str(files("webapp.demo") / "data"))
+
+_SMALL = {"epochs": 6, "width": 32, "lstm_width": 32, "learning_rate": 0.03}
+QUICK = Recipe(settings=dict.fromkeys(("plain", "posmorph", "encoder"), _SMALL))
+
+
+def read(content, **options):
+    content = content.encode() if isinstance(content, str) else content
+    return list(formats.CorpusFile(content, **options).analysed())
+
+
+def read_text(content, **options):
+    content = content.encode() if isinstance(content, str) else content
+    return list(formats.CorpusFile(content, **options).texts())
+
+
+def written(sentences, format="two-column"):
+    return b"".join(formats.write(sentences, format))
+
+
+def analyses(sentences):
+    return [[(e.surface, e.analysis) for e in sentence.eojeols] for sentence in sentences]
+
+
+@cache
+def demo_gold():
+    return read((DEMO / "gold.txt").read_bytes())
+
+
+forms = st.text("가나했산를ㄴㅋ+/<>_\"'#=.1aZ😋𠀀\uf9e1", min_size=1, max_size=5)
+any_analysis = st.lists(
+    st.tuples(forms, st.sampled_from(["NNG", "VV", "SW", "ETM"])), min_size=1, max_size=4
+).map(tuple)
+gold_sentences = st.lists(st.builds(Eojeol.gold, forms, any_analysis), min_size=1, max_size=4).map(
+    lambda eojeols: Sentence(" ".join(eojeol.surface for eojeol in eojeols), eojeols)
+)

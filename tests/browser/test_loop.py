@@ -1,0 +1,65 @@
+from contextlib import nullcontext
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.browser import ProjectPages, sign_up
+from benchmarks.server import Server
+from tests.material import DEMO, demo_gold, read, written
+from tests.workers.services import services
+
+pytestmark = pytest.mark.browser
+EDIT = (("손수", "MAG"), ("고침", "NNG"))
+
+
+@pytest.fixture(params=["embedded", pytest.param("services", marks=pytest.mark.services)])
+def server(request, tmp_path):
+    with (
+        services() if request.param == "services" else nullcontext({}) as environment,
+        Server(tmp_path, environment) as server,
+    ):
+        yield server
+    assert "Traceback" not in server.log
+
+
+def test_the_whole_loop(page, server, tmp_path):
+    sign_up(page, server.first_account_link)
+    project = ProjectPages(page, server.url, "첫 말뭉치")
+    (tmp_path / "binary").write_bytes(b"\0\1\2\xff")
+    project.upload(tmp_path / "binary")
+    expect(page.locator("#jobs")).to_contain_text("line 1: the file is binary", timeout=60_000)
+
+    project.upload(DEMO / "text.txt")
+    expect(page.locator("#jobs")).to_contain_text("Analysed 300 sentences", timeout=60_000)
+    (tmp_path / "gold.tsv").write_bytes(written(demo_gold()[:30]))
+    project.upload(tmp_path / "gold.tsv", "gold")
+    expect(page.locator("[data-kind=training] progress")).to_be_visible(timeout=60_000)
+    project.wait_for_jobs()
+
+    project.open("review/")
+    edited = page.locator("#surface:visible").inner_text()
+    page.keyboard.press("KeyE")
+    page.fill("#typed", "손수/mag+고침/nng")
+    page.keyboard.press("Enter")
+    expect(page.locator("#editor")).to_be_hidden()
+    for key in ["Enter", "Digit1"] * 20:
+        expect(page.locator("#work")).to_be_visible()
+        page.keyboard.press(key)
+    expect(page.locator("#saving")).to_have_text("Saved")
+
+    project.open("quality/")
+    expect(page.locator("#count-decided")).to_have_text("41")
+    before = page.locator("#count-queued").inner_text()
+    page.locator("[name=threshold]").fill("1")
+    foreseen = page.locator("[data-shows=queued]").inner_text()
+    page.get_by_role("button", name="Apply").click()
+    expect(page.locator("#count-queued")).to_have_text(foreseen, timeout=30_000)
+    assert foreseen != before
+
+    project.retrain()
+    project.wait_for_jobs()
+    expect(page.locator("#models tbody tr")).to_have_count(2)
+
+    exported = [eojeol for sentence in read(project.export()) for eojeol in sentence.eojeols]
+    assert [eojeol.surface for eojeol in exported if eojeol.analysis == EDIT] == [edited]
+    assert {job["status"] for job in project.get("jobs/")["results"][:-1]} == {"done"}

@@ -1,0 +1,15 @@
+"""The product's settings, on a scratch data folder and never on a real installation."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+_folder = tempfile.mkdtemp(prefix="garyeo-tests-")
+atexit.register(shutil.rmtree, _folder, ignore_errors=True)
+os.environ.update(GARYEO_DATA=_folder, DATABASE_URL="", REDIS_URL="")
+
+from webapp.settings import *  # noqa: E402, F403
+
+CELERY_BROKER_URL = "memory://"
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -1,0 +1,34 @@
+import pytest
+
+from annotator.formats import OUTPUT_FORMATS
+from tests.material import read
+
+EDIT = (("손", "NNP"), ("ㄴ", "JX"))
+
+
+@pytest.mark.parametrize("format", OUTPUT_FORMATS)
+def test_an_export_holds_the_edits_of_finished_sentences_only(cold, format):
+    finished, partly = cold.annotator.claim(2)
+    cold.annotator.finish(finished, lambda eojeol: EDIT)
+    cold.annotator.decide(partly["eojeols"][0])
+    export, content = cold.export(format=format)
+    (sentence,) = read(content)
+    assert (sentence.text, {e.analysis for e in sentence.eojeols}) == (finished["text"], {EDIT})
+    assert (export["left_out"], "left out: 2" in export["summary"]) == (2, True)
+
+
+def test_only_jsonl_may_hold_pending_eojeols_and_marks_them(cold):
+    assert cold.manager.post("exports/", include_unfinished=True).status_code == 400
+    _, content = cold.export(format="jsonl", include_unfinished=True)
+    assert [eojeol.review for s in read(content) for eojeol in s.eojeols] == [True] * 7
+
+
+def test_nothing_finished_is_a_readable_failure(cold):
+    assert "No sentence is finished" in cold.outcome(cold.manager.post("exports/"))["message"]
+
+
+def test_gold_is_exported_on_request_and_auto_accepted_work_is_called_unverified(trained):
+    trained.set_policy(threshold=0)
+    own, _ = trained.export()
+    assert "unverified" in own["summary"]
+    assert trained.export(include_gold=True)[0]["sentences"] == own["sentences"] + 160

@@ -1,0 +1,30 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+from rest_framework.request import Request
+
+from annotator.corpus import Analysis
+from annotator.notation import analysis_from_json
+
+
+def validated(
+    serializer_class: type[serializers.BaseSerializer], request: Request
+) -> dict[str, Any]:
+    serializer = serializer_class(data=request.data, partial=request.method == "PATCH")
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
+
+
+_MORPHEME = {"type": "array", "items": {"type": "string"}, "minItems": 2, "maxItems": 2}
+
+
+@extend_schema_field(
+    {"type": "array", "items": _MORPHEME, "example": [["사", "VV"], ["ㄴ", "ETM"]]}
+)
+class MorphemesField(serializers.Field):
+    def to_internal_value(self, data: object) -> Analysis:
+        return analysis_from_json(data)
+
+    def to_representation(self, value: Analysis) -> Analysis:
+        return value

@@ -1,0 +1,60 @@
+"""Stored sentences as the language core's."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
+
+from annotator import corpus
+from annotator.corpus import Candidate, Evidence, Reason
+from annotator.notation import split_formatted
+from annotator.progress import batches
+from webapp.corpus.models import Eojeol, Proposal, Sentence, SentenceQuerySet, State
+
+
+def load_sentences(ids: Sequence[int], with_candidates: bool = False) -> list[corpus.Sentence]:
+    """In the order of `ids`. Each eojeol has its present analysis, or all its proposals."""
+    fields = ("id", "text", "source_id", "metadata")
+    sentences = {
+        id: corpus.Sentence(text, [], source_id, metadata)
+        for id, text, source_id, metadata in Sentence.objects.filter(id__in=ids).values_list(
+            *fields
+        )
+    }
+    proposals = load_candidates(ids if with_candidates else ())
+    rows = Eojeol.objects.filter(sentence_id__in=ids).order_by("sentence", "position")
+    for id, position, surface, state, reasons, confidence, notation in rows.values_list(
+        "sentence", "position", "surface", "state", "reasons", "confidence", "analysis__notation"
+    ):
+        if state == State.DECIDED:
+            eojeol = corpus.Eojeol.gold(surface, split_formatted(notation))
+        else:
+            eojeol = corpus.Eojeol(surface, review=state != State.ACCEPTED, reasons=Reason(reasons))
+            if proposals[id]:
+                eojeol.candidates = proposals[id][position]
+            elif notation:
+                eojeol.candidates = [Candidate(split_formatted(notation), confidence or 0.0)]
+        sentences[id].eojeols.append(eojeol)
+    return [sentences[id] for id in ids]
+
+
+def stream_sentences(sentences: SentenceQuerySet, order: str = "id") -> Iterator[corpus.Sentence]:
+    for ids in batches(list(sentences.order_by(order).values_list("id", flat=True)), 500):
+        yield from load_sentences(ids)
+
+
+def load_candidates(sentence_ids: Collection[int]) -> dict[int, list[list[Candidate]]]:
+    stored = Proposal.objects.filter(sentence_id__in=sentence_ids)
+    rows = stored.values_list("sentence", "candidates")
+    return defaultdict(list, {id: unpack_candidates(packed) for id, packed in rows})
+
+
+def unpack_candidates(packed: list[Any]) -> list[list[Candidate]]:
+    return [
+        [Candidate(split_formatted(notation), *scores) for notation, *scores in candidates]
+        for candidates in packed
+    ]
+
+
+def evidence_from(agreed: Any, gap: Any, confidence: Any, doubts: Any) -> Evidence | None:
+    """From an eojeol's EVIDENCE_FIELDS."""
+    return None if agreed is None else Evidence(agreed, gap, confidence, doubts)

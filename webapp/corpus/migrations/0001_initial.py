@@ -1,0 +1,119 @@
+from django.db import migrations, models
+
+import webapp.corpus.models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = []
+
+    operations = [
+        migrations.CreateModel(
+            name="Analysis",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("digest", models.BinaryField(max_length=16)),
+                ("notation", models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Document",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("waiting", models.PositiveIntegerField(default=0)),
+                ("queued", models.PositiveIntegerField(default=0)),
+                ("accepted", models.PositiveIntegerField(default=0)),
+                ("decided", models.PositiveIntegerField(default=0)),
+                ("name", models.CharField(max_length=255)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("raw", "Raw text"), ("gold", "Gold")], max_length=20
+                    ),
+                ),
+                ("file", models.FileField(upload_to=webapp.corpus.models.upload_path)),
+                ("checksum", models.CharField(max_length=64)),
+                ("sentence_per_line", models.BooleanField(default=False)),
+                ("model_labelled", models.BooleanField(default=False)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                ("ready", models.BooleanField(default=False)),
+                ("hidden", models.BooleanField(default=False)),
+                ("format", models.CharField(blank=True, max_length=20)),
+                ("sentence_count", models.PositiveIntegerField(default=0)),
+                ("finished_count", models.PositiveIntegerField(default=0)),
+                ("problem_count", models.PositiveIntegerField(default=0)),
+                ("problems", models.JSONField(default=list)),
+            ],
+            options={
+                "ordering": ("id",),
+            },
+        ),
+        migrations.CreateModel(
+            name="Eojeol",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("position", models.PositiveIntegerField()),
+                ("surface", models.TextField()),
+                (
+                    "state",
+                    models.PositiveSmallIntegerField(
+                        choices=[
+                            (0, "Not analysed yet"),
+                            (1, "To review"),
+                            (2, "Auto-accepted"),
+                            (3, "Checked by people"),
+                        ]
+                    ),
+                ),
+                ("reasons", models.PositiveIntegerField(default=0)),
+                ("agreed", models.BooleanField(null=True)),
+                ("gap", models.FloatField(null=True)),
+                ("confidence", models.FloatField(null=True)),
+                ("doubts", models.PositiveIntegerField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Sentence",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("waiting", models.PositiveIntegerField(default=0)),
+                ("queued", models.PositiveIntegerField(default=0)),
+                ("accepted", models.PositiveIntegerField(default=0)),
+                ("decided", models.PositiveIntegerField(default=0)),
+                ("position", models.PositiveIntegerField()),
+                ("text", models.TextField()),
+                ("source_id", models.TextField(blank=True)),
+                ("metadata", models.JSONField(default=dict)),
+                ("draw", models.FloatField()),
+                (
+                    "pool",
+                    models.PositiveSmallIntegerField(
+                        choices=[(0, "Training"), (1, "Comparison"), (2, "Calibration")], default=0
+                    ),
+                ),
+                ("priority", models.FloatField()),
+                ("proposals_current", models.BooleanField(default=False)),
+            ],
+        ),
+    ]

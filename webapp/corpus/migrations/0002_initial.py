@@ -1,0 +1,146 @@
+import django.db.models.deletion
+from django.conf import settings
+from django.db import migrations, models
+
+import webapp.fields
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("corpus", "0001_initial"),
+        ("learning", "0001_initial"),
+        ("projects", "0001_initial"),
+        ("review", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="analysis",
+            name="project",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.CASCADE, to="projects.project"
+            ),
+        ),
+        migrations.AddField(
+            model_name="document",
+            name="created_by",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL
+            ),
+        ),
+        migrations.AddField(
+            model_name="document",
+            name="project",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="documents",
+                to="projects.project",
+            ),
+        ),
+        migrations.AddField(
+            model_name="eojeol",
+            name="analysis",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                to="corpus.analysis",
+            ),
+        ),
+        migrations.AddField(
+            model_name="eojeol",
+            name="decision",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="review.decision",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Proposal",
+            fields=[
+                (
+                    "sentence",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="corpus.sentence",
+                    ),
+                ),
+                ("candidates", webapp.fields.PackedField()),
+            ],
+        ),
+        migrations.AddField(
+            model_name="sentence",
+            name="document",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="sentences",
+                to="corpus.document",
+            ),
+        ),
+        migrations.AddField(
+            model_name="sentence",
+            name="project",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="sentences",
+                to="projects.project",
+            ),
+        ),
+        migrations.AddField(
+            model_name="eojeol",
+            name="sentence",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="eojeols",
+                to="corpus.sentence",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="analysis",
+            constraint=models.UniqueConstraint(fields=("project", "digest"), name="one_analysis"),
+        ),
+        migrations.AddField(
+            model_name="proposal",
+            name="model",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                to="learning.model",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="sentence",
+            index=models.Index(fields=["document", "position"], name="sentence_order"),
+        ),
+        migrations.AddIndex(
+            model_name="sentence",
+            index=models.Index(fields=["project", "draw"], name="sentence_draw"),
+        ),
+        migrations.AddIndex(
+            model_name="sentence",
+            index=models.Index(fields=["project", "pool"], name="sentence_pool"),
+        ),
+        migrations.AddIndex(
+            model_name="sentence",
+            index=models.Index(
+                condition=models.Q(("queued__gt", 0)),
+                fields=["project", "pool", "priority"],
+                name="review_queue",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="eojeol",
+            index=models.Index(fields=["sentence", "position"], name="eojeol_order"),
+        ),
+    ]

@@ -1,0 +1,24 @@
+"""The folder that holds the database, uploads, models and the secret key."""
+
+import os
+import secrets
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_data_path
+
+
+def data_folder() -> Path:
+    folder = Path(os.environ.get("GARYEO_DATA") or user_data_path("garyeo")).expanduser().resolve()
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def secret_key(folder: Path) -> str:
+    path = folder / "secret-key"
+    # The web process and the workers may all start at once.
+    with FileLock(folder / "secret-key.lock"):
+        if not path.exists() or not path.stat().st_size:
+            path.touch(mode=0o600)
+            path.write_text(secrets.token_urlsafe(50), encoding="ascii")
+        return path.read_text(encoding="ascii")

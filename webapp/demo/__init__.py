@@ -1,0 +1,1 @@
+"""A sample project to try the loop on."""

@@ -1,0 +1,1 @@
+"""Background jobs. The Job table is the truth; broker messages only carry its ids."""

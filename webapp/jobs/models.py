@@ -1,0 +1,84 @@
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from webapp.projects.models import Project
+
+# Two queues, so that training never holds up an upload or an export.
+MODELS_QUEUE, FILES_QUEUE = "models", "files"
+QUEUES = (MODELS_QUEUE, FILES_QUEUE)
+
+
+class Job(models.Model):
+    class Kind(models.TextChoices):
+        IMPORT = "import", _("Import")
+        ANALYSIS = "analysis", _("Analysis")
+        TRAINING = "training", _("Training")
+        CALIBRATION = "calibration", _("Calibration")
+        RULES = "rules", _("Applying the rules")
+        EXPORT = "export", _("Export")
+
+    class Status(models.TextChoices):
+        QUEUED = "queued", _("Waiting")
+        RUNNING = "running", _("Running")
+        DONE = "done", _("Done")
+        FAILED = "failed", _("Failed")
+        CANCELLED = "cancelled", _("Cancelled")
+
+    ACTIVE = (Status.QUEUED, Status.RUNNING)
+    NEEDS_MODELS = (Kind.ANALYSIS, Kind.TRAINING, Kind.CALIBRATION)
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
+    kind = models.CharField(max_length=20, choices=Kind)
+    queue = models.CharField(max_length=20)
+    # What the job is about, for people: a file name, say.
+    subject = models.CharField(max_length=255, blank=True)
+    arguments = models.JSONField(default=dict)
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
+    created = models.DateTimeField(auto_now_add=True)
+
+    status = models.CharField(max_length=20, choices=Status, default=Status.QUEUED, db_index=True)
+    cancel_requested = models.BooleanField(default=False)
+    # Rises with each claim. A worker that has lost its job can then no longer write to it.
+    attempt = models.PositiveIntegerField(default=0)
+    crashes = models.PositiveIntegerField(default=0)
+    lease_expires = models.DateTimeField(null=True)
+
+    phase = models.CharField(max_length=100, blank=True)
+    done = models.PositiveBigIntegerField(default=0)
+    total = models.PositiveBigIntegerField(default=0)
+    # What came of it, or why it failed.
+    message = models.TextField(blank=True)
+    finished = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ("-id",)
+
+    def __str__(self) -> str:
+        return f"{self.kind} job {self.id}"
+
+    @property
+    def is_active(self) -> bool:
+        return self.status in self.ACTIVE
+
+    @property
+    def can_cancel(self) -> bool:
+        # Rules applied to half the corpus would help nobody.
+        return self.is_active and self.kind != self.Kind.RULES and not self.cancel_requested
+
+    @property
+    def can_retry(self) -> bool:
+        stopped = self.status in (self.Status.FAILED, self.Status.CANCELLED)
+        return stopped and self.kind != self.Kind.IMPORT
+
+
+class Worker(models.Model):
+    name = models.CharField(max_length=255)
+    queue = models.CharField(max_length=20)
+    seen = models.DateTimeField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["name", "queue"], name="one_worker"),)
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,1 @@
+"""Trained models: their training data, their promotion, and storing their proposals."""

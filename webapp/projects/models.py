@@ -1,0 +1,99 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import Any
+
+from django.conf import settings
+from django.db import models, transaction
+from django.utils.translation import gettext_lazy as _
+
+from annotator.conventions import Conventions
+from annotator.rules import Rules
+
+
+def default_conventions() -> dict[str, Any]:
+    return Conventions().to_json()
+
+
+def default_rules() -> dict[str, Any]:
+    return asdict(Rules())
+
+
+class Project(models.Model):
+    name = models.CharField(_("Name"), max_length=100)
+    stored_conventions = models.JSONField(default=default_conventions)
+    # Until someone chooses, the first gold file does.
+    conventions_chosen = models.BooleanField(default=False)
+    # What the policy and the calibration come to at present; see quality.policy.
+    stored_rules = models.JSONField(default=default_rules)
+    rules_applied = models.BooleanField(default=True)
+    # What to train; blank leaves it to the worker, which knows whether it has a GPU.
+    profile = models.CharField(max_length=20, blank=True)
+    # The model whose proposals every undecided eojeol holds; null while that is not so.
+    analysed_by = models.ForeignKey("learning.Model", models.SET_NULL, null=True, related_name="+")
+    sentences_served = models.PositiveBigIntegerField(default=0)
+    # Checked eojeols when training last started; see learning.schedule.
+    checked_at_training = models.PositiveBigIntegerField(default=0)
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ("-id",)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def conventions(self) -> Conventions:
+        return Conventions.from_json(self.stored_conventions)
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(**self.stored_rules)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """A transaction in which nobody else changes this project, and `self` is up to date.
+
+        Every write to a project's corpus goes through here. One lock cannot deadlock, and it makes
+        PostgreSQL behave as SQLite does. Keep the block short.
+        """
+        with transaction.atomic():
+            self.refresh_from_db(from_queryset=Project.objects.select_for_update(no_key=True))
+            yield
+
+
+class Role(models.TextChoices):
+    ANNOTATOR = "annotator", _("Annotator")
+    MANAGER = "manager", _("Manager")
+
+
+class Membership(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="memberships")
+    role = models.CharField(max_length=20, choices=Role)
+    # A former member's row stays, with their work.
+    active = models.BooleanField(default=True)
+
+    class Meta:
+        ordering = ("id",)
+        constraints = (models.UniqueConstraint(fields=["project", "user"], name="one_membership"),)
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.project}"
+
+    @property
+    def manages(self) -> bool:
+        return self.role == Role.MANAGER
+
+
+class Invitation(models.Model):
+    """A one-time link. Without a project it makes the installation's first account."""
+
+    token_hash = models.CharField(max_length=64, unique=True)
+    project = models.ForeignKey(Project, models.CASCADE, null=True)
+    role = models.CharField(max_length=20, choices=Role, default=Role.MANAGER)
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True)
+    expires = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"invitation to {self.project}"

@@ -1,0 +1,75 @@
+"""Invitations and roles."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from annotator.errors import GaryeoError
+from webapp.accounts.models import User
+from webapp.projects.models import Invitation, Membership, Role
+from webapp.review.models import Lease
+
+_LIFETIME = timedelta(days=7)
+
+
+def _hash(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+def _issue(invitation: Invitation) -> str:
+    token = secrets.token_urlsafe(24)
+    invitation.token_hash, invitation.expires = _hash(token), timezone.now() + _LIFETIME
+    invitation.save()
+    return reverse("join", args=[token])
+
+
+def invite(inviter: Membership, role: str) -> str:
+    """The path of a new one-time link."""
+    return _issue(Invitation(project=inviter.project, role=role, created_by=inviter.user))
+
+
+def first_account_path() -> str | None:
+    """A fresh one-time link while there is no account. Earlier links stop working."""
+    Invitation.objects.filter(project=None).delete()
+    return None if User.objects.exists() else _issue(Invitation())
+
+
+def valid_invitations(token: str) -> QuerySet[Invitation]:
+    return Invitation.objects.filter(token_hash=_hash(token), expires__gt=timezone.now())
+
+
+def accept(invitation: Invitation, user: User) -> None:
+    """Call in the transaction that creates the user, so that a link used twice makes one."""
+    deleted, _details = Invitation.objects.filter(id=invitation.id).delete()
+    if not deleted:
+        raise GaryeoError(_("This link has already been used."))
+    if invitation.project is None:
+        user.is_superuser = True
+        user.save(update_fields=["is_superuser"])
+    # A manager who opens an annotator's link must not lose the project by it.
+    elif not user.memberships.filter(project=invitation.project, active=True, role=Role.MANAGER):
+        Membership.objects.update_or_create(
+            project=invitation.project,
+            user=user,
+            defaults={"role": invitation.role, "active": True},
+        )
+
+
+def update_member(member: Membership, role: str | None = None, active: bool | None = None) -> None:
+    project = member.project
+    with project.locked():
+        member.refresh_from_db()
+        member.role = role or member.role
+        member.active = member.active if active is None else active
+        member.save()
+        if not project.memberships.filter(role=Role.MANAGER, active=True).exists():
+            raise GaryeoError(_("A project needs at least one manager."))
+        if not (member.active and member.manages):
+            Invitation.objects.filter(project=project, created_by=member.user).delete()
+        if not member.active:
+            Lease.objects.filter(project=project, user=member.user).delete()

@@ -1,0 +1,1 @@
+"""The rules in force, the held-back pools and the error budget."""

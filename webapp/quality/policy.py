@@ -1,0 +1,92 @@
+"""From the manager's policy and the latest calibration to the rules in force."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from annotator.budget import Certificate, Outcomes, certify
+from annotator.errors import GaryeoError
+from annotator.rules import Rules
+from webapp.accounts.models import User
+from webapp.jobs.lifecycle import enqueue
+from webapp.jobs.models import Job
+from webapp.learning.models import Model, current_model
+from webapp.projects.models import Project
+from webapp.quality import pools
+from webapp.quality.models import POLICY_FIELDS, Calibration, Policy, current_policy
+
+
+def set_policy(project: Project, user: User, **changes: Any) -> Policy:
+    with project.locked():
+        before = current_policy(project)
+        fields = {name: getattr(before, name) for name in POLICY_FIELDS} | changes
+        policy = project.policies.create(created_by=user, **fields)
+        if own_rules(policy) == Rules(False, None, None):
+            raise GaryeoError(_("With every rule off, everything would be accepted. Keep one on."))
+        if policy.budget != before.budget:
+            pools.redraw(project)
+            if sample_to_score(project):
+                enqueue(project, Job.Kind.CALIBRATION)
+        refresh_rules(project)
+    return policy
+
+
+def own_rules(policy: Policy) -> Rules:
+    threshold = policy.threshold if policy.use_threshold else None
+    return Rules(policy.use_agreement, threshold, policy.confidence)
+
+
+def rules_for(policy: Policy, certificate: Certificate | None) -> Rules:
+    """More gates only accept less, so the bound holds with them too."""
+    rules = own_rules(policy)
+    if certificate is None:
+        return rules
+    confidence = max(certificate.confidence, rules.confidence or 0.0)
+    if policy.keep_rules:
+        return Rules(rules.agreement, rules.threshold, confidence)
+    return Rules(agreement=False, threshold=None, confidence=confidence)
+
+
+def latest_calibration(project: Project) -> Calibration | None:
+    return project.calibrations.filter(model__is_current=True).first()
+
+
+def certificate_for(policy: Policy, calibration: Calibration | None) -> Certificate | None:
+    if calibration is None or policy.budget is None:
+        return None
+    return certify(calibration.outcomes, policy.budget)
+
+
+def refresh_rules(project: Project) -> None:
+    with project.locked():
+        policy = current_policy(project)
+        rules = rules_for(policy, certificate_for(policy, latest_calibration(project)))
+        if rules != project.rules:
+            project.stored_rules, project.rules_applied = asdict(rules), False
+            project.save(update_fields=["stored_rules", "rules_applied"])
+            enqueue(project, Job.Kind.RULES)
+
+
+def sample_to_score(project: Project) -> list[int]:
+    """The calibration pool, if there is a model and every sentence in the pool is checked."""
+    pool = pools.calibration_pool(project)
+    if current_model(project) is None or pool.exclude(waiting=0, queued=0).exists():
+        return []
+    return list(pool.order_by("id").values_list("id", flat=True))
+
+
+def record_calibration(
+    project: Project, model: Model, sentence_ids: list[int], outcomes: Outcomes
+) -> None:
+    with project.locked():
+        # An upload since the scoring began may have changed what the sample is a sample of.
+        pools.redraw(project)
+        if sample_to_score(project) == sentence_ids:
+            project.calibrations.create(
+                model=model,
+                document_ids=list(project.documents.to_annotate().values_list("id", flat=True)),
+                sentence_ids=sentence_ids,
+                outcomes=outcomes,
+            )
+        refresh_rules(project)

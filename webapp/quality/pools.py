@@ -1,0 +1,84 @@
+"""Drawing the two random pools that are never trained on.
+
+Every sentence has a lottery number. The calibration pool is the raw sentences with the lowest
+numbers and the comparison pool those with the highest, so after each upload both are again fair
+samples of the whole text, and only the newcomers among them need checking.
+"""
+
+import math
+from collections.abc import Collection
+
+from django.db.models import Exists, OuterRef, Q
+
+from annotator.budget import sample_size
+from annotator.progress import batches
+from webapp.corpus.models import Document, Pool, Sentence, SentenceQuerySet
+from webapp.corpus.tallies import totals
+from webapp.learning.models import current_model
+from webapp.projects.models import Project
+from webapp.quality.judging import rejudge
+from webapp.quality.models import current_policy
+
+_COMPARISON_SHARE = 0.1
+# Raw sentences cost people's time to check; gold ones cost only training data.
+_MOST_RAW_COMPARED, _MOST_GOLD_COMPARED = 100, 200
+
+
+def calibration_size(project: Project) -> int:
+    """The sentences that the budget calls for; 0 with no budget, or too little text to repay it."""
+    budget, counts = current_policy(project).budget, totals(project.documents.to_annotate())
+    if budget is None or not counts.sentences:
+        return 0
+    return math.ceil(sample_size(counts.eojeols, budget) * counts.sentences / counts.eojeols)
+
+
+def calibration_pool(project: Project) -> SentenceQuerySet:
+    return project.sentences.to_annotate().filter(pool=Pool.CALIBRATION)
+
+
+def redraw(project: Project) -> None:
+    with project.locked():
+        _draw_comparison(project, Document.Kind.RAW, _MOST_RAW_COMPARED)
+        _draw_comparison(project, Document.Kind.GOLD, _MOST_GOLD_COMPARED)
+        # The first model's candidates make calibration quicker, and its seed must come first.
+        if current_model(project):
+            _draw_calibration(project)
+
+
+def _draw_comparison(project: Project, kind: str, most: int) -> None:
+    sentences = project.sentences.visible().filter(document__kind=kind)
+    count = totals(project.documents.visible().filter(kind=kind)).sentences
+    size = min(int(_COMPARISON_SHARE * count), most)
+    # What the current model has learned would flatter it against every later one.
+    model = current_model(project)
+    learned = Q(decided__gt=0, document__in=model.trained_on if model else [])
+    eligible = sentences.filter(Q(pool=Pool.COMPARISON) | Q(pool=Pool.TRAINING) & ~learned)
+    drawn = set(eligible.order_by("-draw").values_list("id", flat=True)[:size])
+    present = dict(sentences.filter(pool=Pool.COMPARISON).values_list("id", "decided"))
+    entering = drawn - present.keys()
+    if entering and model:
+        twins = project.sentences.filter(learned, pool=Pool.TRAINING, text=OuterRef("text"))
+        entering -= set(
+            sentences.filter(Exists(twins), id__in=entering).values_list("id", flat=True)
+        )
+    _move(project, entering, Pool.COMPARISON)
+    # Work already done on a sentence stays useful where it is.
+    _move(project, [id for id in present.keys() - drawn if not present[id]], Pool.TRAINING)
+
+
+def _draw_calibration(project: Project) -> None:
+    present = dict(calibration_pool(project).values_list("id", "queued"))
+    size = calibration_size(project)
+    if size:
+        # A sample that people have checked only makes the bound tighter, so it does not shrink.
+        size = max(size, sum(not queued for queued in present.values()))
+    eligible = project.sentences.to_annotate().exclude(pool=Pool.COMPARISON)
+    drawn = set(eligible.order_by("draw").values_list("id", flat=True)[:size])
+    _move(project, drawn - present.keys(), Pool.CALIBRATION)
+    _move(project, present.keys() - drawn, Pool.TRAINING)
+
+
+def _move(project: Project, sentence_ids: Collection[int], pool: Pool) -> None:
+    for ids in batches(sentence_ids, 500):
+        Sentence.objects.filter(id__in=ids).update(pool=pool)
+        rejudge(project, ids)

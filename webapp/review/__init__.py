@@ -1,0 +1,1 @@
+"""The review queue, its leases, and people's decisions."""

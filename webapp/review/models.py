@@ -1,0 +1,82 @@
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+
+from webapp.corpus.models import Analysis, Eojeol, Sentence
+from webapp.fields import PackedField
+from webapp.projects.models import Project
+
+
+class Lease(models.Model):
+    """One person's hold on one sentence."""
+
+    sentence = models.OneToOneField(Sentence, models.CASCADE, primary_key=True)
+    project = models.ForeignKey(Project, models.CASCADE)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE)
+    expires = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.user} holds sentence {self.sentence_id}"
+
+
+class Skip(models.Model):
+    """A sentence that one person has left to the others."""
+
+    sentence = models.ForeignKey(Sentence, models.CASCADE, db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["sentence", "user"], name="one_skip"),)
+
+    def __str__(self) -> str:
+        return f"{self.user} skipped sentence {self.sentence_id}"
+
+
+class Decision(models.Model):
+    """What a person said an eojeol is. Rows are only ever added; a change of mind is a new row."""
+
+    class Outcome(models.TextChoices):
+        ACCEPTED = "accepted"  # the first candidate on screen
+        CHOSEN = "chosen"  # another candidate on screen
+        CORRECTED = "corrected"  # none of them
+
+    # Made by the client, so that a request sent twice counts once.
+    key = models.UUIDField(unique=True)
+    project = models.ForeignKey(Project, models.PROTECT, related_name="decisions")
+    eojeol = models.ForeignKey(Eojeol, models.PROTECT, related_name="decisions")
+    analysis = models.ForeignKey(Analysis, models.DO_NOTHING, db_index=False)
+    outcome = models.CharField(max_length=20, choices=Outcome)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT)
+    created = models.DateTimeField(auto_now_add=True)
+
+    # What was on screen: the model (null for the cold start), its candidates as notations, in
+    # order, and why the eojeol was queued.
+    model = models.ForeignKey("learning.Model", models.PROTECT, null=True, db_index=False)
+    shown = PackedField()
+    reasons = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return str(self.key)
+
+    def save(self, **options: Any) -> None:
+        if not self._state.adding:
+            raise TypeError("Decisions are append-only.")
+        super().save(**options)
+
+
+class Precedent(models.Model):
+    """How often people in a project have given a word one analysis."""
+
+    project = models.ForeignKey(Project, models.CASCADE, db_index=False)
+    word = models.TextField()
+    analysis = models.ForeignKey(Analysis, models.DO_NOTHING, db_index=False)
+    count = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=["project", "word", "analysis"], name="one_precedent"),
+        )
+
+    def __str__(self) -> str:
+        return self.word

@@ -1,0 +1,76 @@
+from django.contrib.auth import views as auth
+from django.urls import include, path, reverse_lazy
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from rest_framework.routers import SimpleRouter
+
+from webapp.accounts import views as accounts
+from webapp.corpus import views as corpus
+from webapp.corpus.api import Documents
+from webapp.demo import views as demo
+from webapp.exports import views as exports
+from webapp.exports.api import Exports
+from webapp.jobs import views as jobs
+from webapp.jobs.api import Jobs
+from webapp.learning import views as learning
+from webapp.learning.api import Models
+from webapp.projects import views as projects
+from webapp.projects.api import Invitations, Members, Projects
+from webapp.quality import views as quality
+from webapp.quality.api import Rules, Status
+from webapp.review import views as review
+from webapp.review.api import Review
+
+router = SimpleRouter(use_regex_path=False)
+router.register("projects", Projects, "api-projects")
+for prefix, viewset in (
+    ("", Status),
+    ("", Rules),
+    ("/documents", Documents),
+    ("/exports", Exports),
+    ("/invitations", Invitations),
+    ("/jobs", Jobs),
+    ("/members", Members),
+    ("/models", Models),
+    ("/review", Review),
+):
+    router.register(
+        f"projects/<int:project_id>{prefix}", viewset, f"api-{viewset.__name__.lower()}"
+    )
+
+project_pages = [
+    path("", projects.overview, name="overview"),
+    path("review/", review.review, name="review"),
+    path("documents/", corpus.document_list, name="documents"),
+    path("documents/<int:document_id>/", corpus.document_detail, name="document"),
+    path("documents/<int:document_id>/change/", corpus.change_document, name="change-document"),
+    path("quality/", quality.quality, name="quality"),
+    path("models/", learning.model_list, name="models"),
+    path("exports/", exports.export_list, name="exports"),
+    path("exports/<int:export_id>/", exports.download, name="download"),
+    path("team/", projects.team_page, name="team"),
+    path("team/<int:member_id>/", projects.change_member, name="change-member"),
+    path("settings/", projects.project_settings, name="settings"),
+    path("jobs/<int:job_id>/cancel/", jobs.cancel, name="cancel-job"),
+    path("jobs/<int:job_id>/retry/", jobs.retry, name="retry-job"),
+]
+
+urlpatterns = [
+    path("", projects.projects, name="projects"),
+    path("demo/", demo.demo, name="demo"),
+    path("projects/<int:project_id>/", include(project_pages)),
+    path("join/<slug:token>/", projects.join, name="join"),
+    path("login/", auth.LoginView.as_view(template_name="accounts/login.html"), name="login"),
+    path("logout/", auth.LogoutView.as_view(), name="logout"),
+    path("account/", accounts.account, name="account"),
+    path(
+        "account/password/",
+        auth.PasswordChangeView.as_view(
+            template_name="accounts/password.html", success_url=reverse_lazy("account")
+        ),
+        name="password",
+    ),
+    path("api/", include(router.urls)),
+    path("api/demo/", demo.demo_api, name="api-demo"),
+    path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("api/docs/", SpectacularSwaggerSplitView.as_view(), name="api-docs"),
+]

@@ -1,0 +1,64 @@
+"""The `garyeo` command: the language core's commands, and those that need the application."""
+
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from annotator.commands import garyeo, terminal
+from annotator.profiles import PROFILES
+
+
+@garyeo.command()
+@click.option("--host", default="127.0.0.1", show_default=True)
+@click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
+def serve(host: str, port: int) -> None:
+    """Run the web application and its workers."""
+    from workers.serve import serve
+
+    serve(host, port)
+
+
+@garyeo.command()
+@click.argument("gold", type=terminal.INPUT_FILE)
+@click.option(
+    "--budget", type=terminal.Number(0.1, 20), default=1.0, metavar="PERCENT", show_default=True
+)
+@click.option("--profile", type=click.Choice(list(PROFILES)), help="Default: as for train.")
+@click.option("--seed", default=0, show_default=True, help="For the order and the samples.")
+@click.option(
+    "--plot",
+    type=click.Path(dir_okay=False, path_type=Path),
+    default="replay.png",
+    show_default=True,
+    help="A .png, .svg or .pdf file.",
+)
+@terminal.out_option
+def replay(
+    gold: Path, budget: float, profile: str | None, seed: int, plot: Path, out: Path | None
+) -> None:
+    """Annotate the text of GOLD from scratch, with GOLD answering for the annotator."""
+    if plot.suffix not in (".png", ".svg", ".pdf"):
+        raise click.UsageError("--plot must end in .png, .svg or .pdf.")
+    for path in filter(None, (plot, out)):
+        terminal.require_folder(path)
+    sentences = terminal.read_gold(gold)
+    conventions = terminal.conventions_of({gold: sentences})
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        # A scratch installation, whatever this shell is set up to reach.
+        os.environ.update(GARYEO_DATA=folder, DATABASE_URL="", REDIS_URL="")
+        os.environ["DJANGO_SETTINGS_MODULE"] = "webapp.settings"
+        import django
+        from django.core.management import call_command
+
+        django.setup()
+        call_command("migrate", verbosity=0)
+        from workers.replay.loop import Replay
+        from workers.replay.report import describe, draw
+
+        with terminal.progress_bars() as progress:
+            result = Replay(sentences, conventions, budget, profile or "", seed).run(progress)
+    terminal.write_bytes([describe(result).encode()], out)
+    terminal.write_bytes([draw(result, plot.suffix[1:])], plot)
+    terminal.warn(f"The plot is in {plot}.")

@@ -1,0 +1,43 @@
+"""Committees to and from Django's file storage, as a zip of the model folder."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZipFile
+
+from django.core.files.base import File
+from django.core.files.storage import default_storage
+
+from annotator import model_folder
+from annotator.committee import Committee
+from annotator.conventions import Conventions
+from annotator.corpus import Proposer
+from annotator.kiwi.cold_start import ColdStart
+from webapp.learning.models import Model
+
+
+def proposer_for(model: Model | None, conventions: Conventions) -> Proposer:
+    return _load(model.file.name) if model else ColdStart(conventions)
+
+
+@lru_cache(maxsize=1)
+def _load(name: str) -> Committee:
+    with (
+        TemporaryDirectory() as folder,
+        default_storage.open(name) as file,
+        ZipFile(file) as archive,
+    ):
+        archive.extractall(folder)
+        return model_folder.load(Path(folder))
+
+
+@contextmanager
+def archived(committee: Committee) -> Iterator[File]:
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch, "model")
+        model_folder.save(committee, folder)
+        with open(shutil.make_archive(str(folder), "zip", folder), "rb") as archive:
+            yield File(archive)

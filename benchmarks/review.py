@@ -1,0 +1,169 @@
+"""Review against residual error on the test files, beside Kiwi's n-best margin.
+
+    python -m benchmarks.review CORPORA --models FOLDER --plot docs/images/review.png
+
+A model that is not in FOLDER is trained there first, by `garyeo train`.
+"""
+
+import math
+import random
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import click
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from annotator import model_folder
+from annotator.budget import certify
+from annotator.conventions import Conventions
+from annotator.corpus import Analysis, Sentence
+from annotator.evaluation import (
+    Outcome,
+    Pair,
+    at_threshold,
+    calibration_error,
+    compare,
+    least_review,
+    outcome,
+)
+from annotator.kiwi import engine
+from annotator.profiles import PROFILES
+from annotator.rules import UNRIVALLED
+from annotator.text import reading
+from benchmarks.corpora import (
+    FILES,
+    TARGET_ERROR,
+    area,
+    corpora_argument,
+    error_curve,
+    flatten,
+    read,
+    review_interval,
+)
+from benchmarks.disagreement import self_disagreement
+
+_DRAWS = 200
+_CALIBRATION_SENTENCES = {"klue": (250,), "ksl": (), "kaist": (250, 500)}
+_KIWI = "Kiwi's margin"
+
+Sample = list[list[Outcome]]
+
+
+@click.command()
+@corpora_argument
+@click.option("--models", required=True, type=click.Path(file_okay=False, path_type=Path))
+@click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), default="review.png")
+@click.option("--corpus", "names", multiple=True, type=click.Choice([*FILES]), default=[*FILES])
+@click.option(
+    "--profile", "profiles", multiple=True, type=click.Choice([*PROFILES]), default=[*PROFILES]
+)
+def main(corpora: Path, models: Path, plot: Path, names: list[str], profiles: list[str]) -> None:
+    curves: dict[str, dict[str, Sample]] = defaultdict(dict)
+    notes = []
+    click.echo(
+        "| Corpus | System | Accuracy | Top-5 | ECE | Area | Review at 0.88% (95% interval) |"
+    )
+    for name in names:
+        train_file, test_file = (corpora / file for file in FILES[name])
+        gold = read(test_file)
+        for profile in profiles:
+            committee = model_folder.load(
+                trained(train_file, profile, models / f"{name}-{profile}")
+            )
+            pairs = list(compare(committee, gold))
+            curves[name][profile] = sample = [[outcome(*pair) for pair in row] for row in pairs]
+            extras = f"{_top5(pairs):.1%} | {100 * calibration_error(flatten(sample)):.2f}"
+            click.echo(_row(name, profile, sample, extras))
+            if profile == "standard":
+                notes += [f"{name}: {line}" for line in _budgets(name, sample)]
+                notes.append(f"{name}: {self_disagreement(read(train_file), pairs)}")
+        if engine.knows(committee.conventions):
+            curves[name][_KIWI] = kiwi_margins(gold, committee.conventions)
+            click.echo(_row(name, _KIWI, curves[name][_KIWI], "– | –"))
+    click.echo("\n".join(notes))
+    _draw(curves).savefig(plot, dpi=110)
+
+
+def trained(gold: Path, profile: str, folder: Path) -> Path:
+    if not (folder / model_folder.MANIFEST).exists():
+        garyeo, start = Path(sys.executable).with_name("garyeo"), time.monotonic()
+        subprocess.run([garyeo, "train", gold, "--profile", profile, "--out", folder], check=True)
+        click.echo(f"Trained {folder.name} in {time.monotonic() - start:.0f} s.", err=True)
+    return folder
+
+
+def kiwi_margins(gold: Sequence[Sentence], conventions: Conventions) -> Sample:
+    """Kiwi in the corpus's spelling, ranked by how far the best path that differs lags."""
+    opinions = engine.rank([list(map(reading, s.surfaces)) for s in gold], conventions)
+
+    def margin(ranking: list[tuple[Analysis, float]]) -> float:
+        return math.log(ranking[0][1] / ranking[1][1]) if len(ranking) > 1 else UNRIVALLED
+
+    return [
+        [
+            (margin(ranking), ranking[0][0] != eojeol.analysis)
+            for eojeol, ranking in zip(sentence.eojeols, opinion.rankings, strict=True)
+        ]
+        for sentence, opinion in zip(gold, opinions, strict=True)
+    ]
+
+
+def _top5(pairs: list[list[Pair]]) -> float:
+    found = [
+        truth.analysis in [candidate.analysis for candidate in proposal.candidates[:5]]
+        for sentence in pairs
+        for truth, proposal in sentence
+    ]
+    return sum(found) / len(found)
+
+
+def _row(corpus: str, system: str, sample: Sample, extras: str) -> str:
+    results = flatten(sample)
+    accuracy = 1 - error_curve(results)[0]
+    review, (low, high) = least_review(results, TARGET_ERROR).review_rate, review_interval(sample)
+    return (
+        f"| {corpus} | {system} | {accuracy:.1%} | {extras} | {area(results):.2%} | "
+        f"{review:.1%} ({low:.1%} to {high:.1%}) |"
+    )
+
+
+def _budgets(corpus: str, sample: Sample) -> Iterator[str]:
+    """Calibrate on random sentences of the file, and see what that does to the whole file."""
+    whole, chance = flatten(sample), random.Random(0)
+    for size in _CALIBRATION_SENTENCES[corpus]:
+        for budget in (0.01, 0.02):
+            certificates = [certify(chance.sample(sample, size), budget) for _ in range(_DRAWS)]
+            results = [at_threshold(whole, c.confidence if c else 1.0) for c in certificates]
+            exceeded = sum(result.residual_error > budget for result in results)
+            review = sum(result.review_rate for result in results) / _DRAWS
+            yield (
+                f"{size} sentences, budget {budget:.0%}: exceeded in {exceeded} of {_DRAWS} draws; "
+                f"mean review {review:.1%}, ideal {least_review(whole, budget).review_rate:.1%}"
+            )
+
+
+def _draw(curves: dict[str, dict[str, Sample]]) -> Figure:
+    figure = Figure(figsize=(3.6 * len(curves), 3.4), layout="constrained")
+    panels = figure.subplots(1, len(curves), sharey=True, squeeze=False)[0]
+    colours = {system: f"C{number}" for number, system in enumerate([*PROFILES, _KIWI])}
+    for axes, (corpus, systems) in zip(panels, curves.items(), strict=True):
+        for system, sample in systems.items():
+            curve = error_curve(flatten(sample))
+            reviewed = [count / (len(curve) - 1) for count in range(len(curve))]
+            axes.plot(reviewed, curve, label=system, color=colours[system])
+        axes.axhline(TARGET_ERROR, color="grey", linestyle=":")
+        axes.set(title=corpus.upper(), xlabel="Review rate", xlim=(0, 1), ylim=(0, 0.08))
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    panels[0].set_ylabel("Residual error (dotted: 0.88%)")
+    panels[0].legend()
+    return figure
+
+
+if __name__ == "__main__":
+    main()

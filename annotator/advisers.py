@@ -11,6 +11,7 @@ from annotator.examples import Example, Hint
 from annotator.kiwi import engine
 from annotator.progress import Progress, in_steps
 from annotator.text import reading
+from annotator.translation import gettext
 
 
 @dataclass(frozen=True)
@@ -24,9 +25,11 @@ class Advisers:
         readings = [list(map(reading, sentence.surfaces)) for sentence in sentences]
         examples = list(map(Example, readings))
         if self.gives_hints:
+            alone = engine.rank_alone(readings, self.conventions)
             opinions = engine.rank(readings, self.conventions)
-            for example, (rankings, unknown) in zip(examples, opinions, strict=True):
-                example.hints = list(map(Hint, rankings, unknown, mecab.analyse(example.words)))
+            for example, opinion in zip(examples, opinions, strict=True):
+                others = [alone[word] for word in example.words], mecab.analyse(example.words)
+                example.hints = list(map(Hint, opinion.rankings, opinion.unknown, *others))
         if self.encoder:
             for example, vectors in zip(examples, self.encoder.encode(readings), strict=True):
                 example.vectors = vectors
@@ -36,7 +39,7 @@ class Advisers:
         """Examples with gold. Eojeols that nobody has checked serve only as context."""
         useful = [s for s in sentences if any(eojeol.checked for eojeol in s.eojeols)]
         examples = []
-        for step in in_steps(useful, 300, "Reading the gold", progress):
+        for step in in_steps(useful, 300, gettext("Reading the gold"), progress):
             for sentence, example in zip(step, self.examples(step), strict=True):
                 example.gold = [e.analysis if e.checked else None for e in sentence.eojeols]
                 examples.append(example)

@@ -42,7 +42,7 @@ class Committee:
             return []
         examples = self.advisers.examples(sentences)
         rankings = [member.rank(examples) for member in self.members.values()]
-        pools, cases = merge(examples, rankings, self.lexicon, [*self.conventions.tagset.tags])
+        pools, cases = merge(examples, rankings, self.lexicon, self.conventions.tagset)
         eojeols = map(
             self._eojeol,
             (surface for sentence in sentences for surface in sentence.surfaces),

@@ -12,6 +12,7 @@ from annotator.batching import by_length
 from annotator.devices import best_device, mixed_precision
 from annotator.errors import GaryeoError, quote
 from annotator.examples import windows
+from annotator.translation import gettext
 
 # The upper layers serve the encoder's own task, and know less about word forms.
 _SHARE_OF_LAYERS = 2 / 3
@@ -26,7 +27,10 @@ class Encoder:
             import transformers
         except ImportError as error:
             raise GaryeoError(
-                "A pretrained encoder needs the extra “encoder”: pip install 'transformers>=5,<6'"
+                gettext(
+                    "A pretrained encoder needs the extra “encoder”: pip install "
+                    "'transformers>=5,<6'"
+                )
             ) from error
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
@@ -41,7 +45,11 @@ class Encoder:
                 source, config=config, use_safetensors=True, trust_remote_code=False
             )
         except (OSError, ValueError, AttributeError) as error:
-            raise GaryeoError(f"Cannot load the encoder {quote(source)}: {error}") from error
+            raise GaryeoError(
+                gettext("Cannot load the encoder {name}: {error}").format(
+                    name=quote(source), error=error
+                )
+            ) from error
         embeddings = self._model.get_input_embeddings().weight[:1_000].detach()
         # A model only names its encoder, and this tells if the name comes to mean another.
         self.fingerprint = hashlib.sha256(embeddings.float().numpy().tobytes()).hexdigest()

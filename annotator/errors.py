@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 
 from annotator.corpus import Sentence
+from annotator.translation import gettext
 
 
 class GaryeoError(Exception):
@@ -17,7 +18,7 @@ class Problem:
     text_only: Sentence | None = None
 
     def __str__(self) -> str:
-        return f"line {self.line}: {self.cause}"
+        return gettext("line {line}: {cause}").format(line=self.line, cause=self.cause)
 
 
 def quote(text: str) -> str:

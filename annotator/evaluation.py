@@ -9,6 +9,7 @@ from annotator.corpus import Eojeol, Proposer, Reason, Sentence
 from annotator.distance import edit_distance
 from annotator.progress import Progress, in_steps, unreported
 from annotator.rules import MAX_THRESHOLD, Rules
+from annotator.translation import gettext
 
 THRESHOLDS = [step / 2 for step in range(int(2 * MAX_THRESHOLD) + 1)]
 # 0.88% is what the best published method leaves (Lee et al. 2010).
@@ -48,7 +49,7 @@ def compare(
     proposer: Proposer, gold: Sequence[Sentence], progress: Progress = unreported
 ) -> Iterator[list[Pair]]:
     """For each sentence, its checked eojeols beside the proposals for them."""
-    for step in in_steps(list(gold), 300, "Scoring", progress):
+    for step in in_steps(list(gold), 300, gettext("Scoring"), progress):
         for sentence, proposals in zip(step, proposer.propose(step), strict=True):
             yield [
                 pair for pair in zip(sentence.eojeols, proposals, strict=True) if pair[0].checked

@@ -22,6 +22,7 @@ class Hint(NamedTuple):
 
     kiwi: Ranking
     unknown_to_kiwi: bool
+    kiwi_alone: Ranking
     mecab: Analysis
 
 

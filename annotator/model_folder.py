@@ -16,6 +16,7 @@ from annotator.judge.lexicon import Lexicon
 from annotator.judge.network import Judge
 from annotator.members import MEMBERS, member_class
 from annotator.networks import load_weights, save_weights
+from annotator.translation import gettext
 
 FORMAT_VERSION = 1
 MANIFEST = "model.json"
@@ -52,11 +53,19 @@ def entries(folder: Path) -> list[Path]:
 
 def load(folder: Path) -> Committee:
     if not (folder / MANIFEST).is_file():
-        raise GaryeoError(f"{folder} is not a model: it has no {MANIFEST}.")
+        raise GaryeoError(
+            gettext("{folder} is not a model: it has no {MANIFEST}.").format(
+                folder=folder, MANIFEST=MANIFEST
+            )
+        )
     try:
         manifest = orjson.loads((folder / MANIFEST).read_bytes())
         if manifest["format_version"] > FORMAT_VERSION:
-            raise GaryeoError(f"The model in {folder} needs a newer release of Garyeo.")
+            raise GaryeoError(
+                gettext("The model in {folder} needs a newer release of Garyeo.").format(
+                    folder=folder
+                )
+            )
         conventions = Conventions.from_json(manifest["conventions"])
         members = {name: member_class(name).load(folder / name) for name in manifest["members"]}
         judge = Judge(len(members), len(conventions.tagset.tags))
@@ -66,7 +75,9 @@ def load(folder: Path) -> Committee:
         advisers = Advisers(conventions, manifest["uses_hints"], _encoder(manifest["encoder"]))
         return Committee(advisers, members, lexicon, judge, frozenset(memory["sentences"]))
     except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
-        raise GaryeoError(f"The model in {folder} is damaged: {error}") from error
+        raise GaryeoError(
+            gettext("The model in {folder} is damaged: {error}").format(folder=folder, error=error)
+        ) from error
 
 
 def _encoder(stored: dict[str, Any] | None) -> Encoder | None:
@@ -74,5 +85,9 @@ def _encoder(stored: dict[str, Any] | None) -> Encoder | None:
         return None
     encoder = load_encoder(stored["source"])
     if encoder.fingerprint != stored["fingerprint"]:
-        raise GaryeoError(f"{encoder.source} is no longer the encoder that this model learned on.")
+        raise GaryeoError(
+            gettext("{name} is no longer the encoder that this model learned on.").format(
+                name=encoder.source
+            )
+        )
     return encoder

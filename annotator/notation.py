@@ -8,6 +8,7 @@ from annotator.errors import GaryeoError, quote
 from annotator.hangul import canonical_form
 from annotator.limits import MAX_ANALYSIS_CHARACTERS
 from annotator.text import reading
+from annotator.translation import gettext
 
 _TAG = r"[A-Za-z][A-Za-z0-9_-]{0,15}"
 _IS_TAG = re.compile(_TAG).fullmatch
@@ -32,14 +33,14 @@ def parse_analysis(notation: str, surface: str) -> Analysis:
     """Read an analysis from a file or a keyboard, with or without spaces around the plus."""
     notation = notation.strip()
     if not notation:
-        raise GaryeoError(f"{quote(surface)} has no analysis")
+        raise GaryeoError(gettext("{surface} has no analysis").format(surface=quote(surface)))
     parts = _SPACED_PLUS.split(notation)
     # A form such as an address may hold "/a+b" itself; the surface then shows it.
     if len(parts) == 1 and notation.rpartition("/")[0] not in (surface, reading(surface)):
         parts = _PLUS_AFTER_TAG.sub("\\1\n", notation).split("\n")
     for part in parts:
         if "/" not in part:
-            raise GaryeoError(f"{quote(part)} has no tag; write form/TAG")
+            raise GaryeoError(gettext("{part} has no tag; write form/TAG").format(part=quote(part)))
     return checked_analysis(part.rpartition("/")[::2] for part in parts)
 
 
@@ -47,7 +48,7 @@ def analysis_from_json(morphemes: object) -> Analysis:
     if not isinstance(morphemes, list) or not all(
         isinstance(pair, list) and list(map(type, pair)) == [str, str] for pair in morphemes
     ):
-        raise GaryeoError("an analysis must be a list of [form, tag] pairs")
+        raise GaryeoError(gettext("an analysis must be a list of [form, tag] pairs"))
     return checked_analysis(morphemes)
 
 
@@ -55,15 +56,21 @@ def checked_analysis(morphemes: Iterable[tuple[str, str]]) -> Analysis:
     """An analysis in the product's spelling that every format can hold."""
     analysis = tuple([(canonical_form(form), tag) for form, tag in morphemes])
     if not analysis:
-        raise GaryeoError("an analysis needs at least one morpheme")
+        raise GaryeoError(gettext("an analysis needs at least one morpheme"))
     for form, tag in analysis:
         if not _IS_FORM(form):
             raise GaryeoError(
-                f"{quote(form)} is not a morpheme: it is empty or holds a space; "
-                "put + between morphemes"
+                gettext(
+                    "{form} is not a morpheme: it is empty or holds a space; put + between "
+                    "morphemes"
+                ).format(form=quote(form))
             )
         if tag != UNTAGGED and not _IS_TAG(tag):
-            raise GaryeoError(f"{quote(tag)} is not a tag")
+            raise GaryeoError(gettext("{tag} is not a tag").format(tag=quote(tag)))
     if sum([len(form) for form, _ in analysis]) > MAX_ANALYSIS_CHARACTERS:
-        raise GaryeoError(f"an analysis may have at most {MAX_ANALYSIS_CHARACTERS:,} characters")
+        raise GaryeoError(
+            gettext("an analysis may have at most {limit:,} characters").format(
+                limit=MAX_ANALYSIS_CHARACTERS
+            )
+        )
     return analysis

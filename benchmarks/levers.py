@@ -18,10 +18,12 @@ from annotator.evaluation import Outcome, least_review
 from annotator.judge.cases import FACTS, Cases
 from annotator.judge.lexicon import Record
 from annotator.judge.network import Judge
+from annotator.judge.support import Entry
 from annotator.parallel import run_together
 from annotator.profiles import PROFILES, Recipe
 from annotator.progress import Progress, unreported
 from annotator.ranking import Ranking
+from annotator.tagsets import TagSet
 from annotator.training.stacking import (
     Fold,
     advisers_for,
@@ -52,7 +54,7 @@ def main(corpora: Path, corpus: str) -> None:
         taught = list(map(_with_teaching, folds, rankings["posmorph"]))
         rankings[TAUGHT] = _rank("plain", taught, conventions, progress)
     click.echo("| System | Accuracy | Area | Review at 0.88% |\n|---|---|---|---|")
-    for name, results in systems(folds, rankings, list(conventions.tagset.tags)):
+    for name, results in systems(folds, rankings, conventions.tagset):
         click.echo(row(name, results))
 
 
@@ -76,15 +78,15 @@ def _with_teaching(fold: Fold, teacher: list[Ranking]) -> Fold:
 
 
 def systems(
-    folds: list[Fold], rankings: Rankings, tags: list[str]
+    folds: list[Fold], rankings: Rankings, tagset: TagSet
 ) -> Iterator[tuple[str, list[Outcome]]]:
     def data(members: Sequence[str]) -> Data:
         return [
-            out_of_fold_cases([fold], [[rankings[name][at] for name in members]], tags)
+            out_of_fold_cases([fold], [[rankings[name][at] for name in members]], tagset)
             for at, fold in enumerate(folds)
         ]
 
-    judged = partial(cross_validate, tag_count=len(tags))
+    judged = partial(cross_validate, tag_count=len(tagset.tags))
     for name in rankings:
         yield f"{name}, alone", _averaged(data([name]))
     standard = data(STANDARD)
@@ -97,7 +99,9 @@ def systems(
     yield f"standard, with {TAUGHT}", judged(data(["analyzer", TAUGHT, "posmorph"]))
     for name, facts in {
         "Kiwi's n-best and unknown words": ("kiwi_share", "kiwi_best_share", "unknown_to_kiwi"),
-        "mecab-ko": ("has_mecabs_cuts", "has_mecabs_tags", "analyzers_cut_alike"),
+        "Kiwi on the word alone": [fact for fact in FACTS if fact.endswith("_alone")],
+        "Kiwi's dictionary": Entry._fields,
+        "mecab-ko": ["analyzers_cut_alike", *(fact for fact in FACTS if "mecab" in fact)],
         "splits and joins of compounds": ("split_count", "halves_count", "joined_count"),
         "any count from the gold": Record._fields,
     }.items():

@@ -21,7 +21,7 @@ from matplotlib.ticker import PercentFormatter
 from annotator import model_folder
 from annotator.budget import certify
 from annotator.conventions import Conventions
-from annotator.corpus import Analysis, Sentence
+from annotator.corpus import Sentence
 from annotator.evaluation import (
     Outcome,
     Pair,
@@ -99,18 +99,16 @@ def trained(gold: Path, profile: str, folder: Path) -> Path:
 
 def kiwi_margins(gold: Sequence[Sentence], conventions: Conventions) -> Sample:
     """Kiwi in the corpus's spelling, ranked by how far the best path that differs lags."""
-    opinions = engine.rank([list(map(reading, s.surfaces)) for s in gold], conventions)
-
-    def margin(ranking: list[tuple[Analysis, float]]) -> float:
-        return math.log(ranking[0][1] / ranking[1][1]) if len(ranking) > 1 else UNRIVALLED
-
-    return [
-        [
-            (margin(ranking), ranking[0][0] != eojeol.analysis)
-            for eojeol, ranking in zip(sentence.eojeols, opinion.rankings, strict=True)
-        ]
-        for sentence, opinion in zip(gold, opinions, strict=True)
-    ]
+    readings = [list(map(reading, sentence.surfaces)) for sentence in gold]
+    opinions, paths = engine.rank(readings, conventions), engine.tokenise(readings, engine.PATHS)
+    sample = []
+    for sentence, (rankings, _), found in zip(gold, opinions, paths, strict=True):
+        # Where no path differs, the margin is at least the lag of the last path.
+        unrivalled = UNRIVALLED + found[0][1] - found[-1][1]
+        margins = [math.log(r[0][1] / r[1][1]) if len(r) > 1 else unrivalled for r in rankings]
+        wrong = [r[0][0] != e.analysis for r, e in zip(rankings, sentence.eojeols, strict=True)]
+        sample.append(list(zip(margins, wrong, strict=True)))
+    return sample
 
 
 def _top5(pairs: list[list[Pair]]) -> float:

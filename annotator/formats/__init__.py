@@ -11,6 +11,7 @@ from annotator.formats import conllu, jsonl, klue, raw, sejong, two_column
 from annotator.formats.decoding import decode, numbered_lines
 from annotator.limits import MAX_EOJEOL_CHARACTERS, MAX_SENTENCE_CHARACTERS
 from annotator.text import raw_sentence
+from annotator.translation import gettext
 
 RAW = "raw"
 OUTPUT_FORMATS = ("sejong", "two-column", "jsonl")
@@ -24,10 +25,10 @@ _READERS = {
 }
 # Named, so that their markup is never taken for raw text.
 _UNREADABLE = {
-    "a spoken Sejong file": re.compile(r"\w{8}-\d{7}\t.*"),
-    "a Sejong treebank": re.compile(r"\([A-Z_]+ \t\([A-Z_]+ .*"),
-    "an Espresso file": re.compile(r"\S+\t(?:BOS|EOS|)\t\S+/[A-Za-z]+\s*"),
-    "JSON without “eojeols”": re.compile(r'\s*[\[{]*\s*"\w+"\s*:\s*["\[{\d].*'),
+    "spoken Sejong": re.compile(r"\w{8}-\d{7}\t.*"),
+    "Sejong treebank": re.compile(r"\([A-Z_]+ \t\([A-Z_]+ .*"),
+    "Espresso": re.compile(r"\S+\t(?:BOS|EOS|)\t\S+/[A-Za-z]+\s*"),
+    "JSON": re.compile(r'\s*[\[{]*\s*"\w+"\s*:\s*["\[{\d].*'),
 }
 _LINES_TO_RECOGNISE = 300
 
@@ -48,16 +49,18 @@ class CorpusFile:
                 item = item.text_only
             if isinstance(item, Sentence) and self.format != RAW:
                 item.eojeols = raw_sentence(item.text).eojeols
-            yield _within_limits(item)
+            yield within_limits(item)
 
     def analysed(self) -> Iterator[Sentence | Problem]:
         if self.format == RAW:
             line = next(number for number, text in numbered_lines(self._text) if text.strip())
             raise GaryeoError(
-                f"line {line}: this is raw text, with no analyses. An analysed file is Sejong, "
-                "two-column (eojeol, tab, form/TAG + form/TAG), KLUE-DP, CoNLL-U or jsonl."
+                gettext(
+                    "line {line}: this is raw text, with no analyses. An analysed file is Sejong,"
+                    " two-column (eojeol, tab, form/TAG + form/TAG), KLUE-DP, CoNLL-U or jsonl."
+                ).format(line=line)
             )
-        return map(_within_limits, self._read())
+        return map(within_limits, self._read())
 
     def _read(self) -> Iterator[Sentence | Problem]:
         lines = numbered_lines(self._text)
@@ -68,7 +71,7 @@ class CorpusFile:
         )
         first = next(items, None)
         if first is None:
-            raise GaryeoError("The file has no sentences.")
+            raise GaryeoError(gettext("The file has no sentences."))
         yield first
         yield from items
 
@@ -77,7 +80,7 @@ def _recognise(text: str) -> str:
     filled = (line for _, line in numbered_lines(text) if line.strip())
     lines = [line[:MAX_SENTENCE_CHARACTERS] for line in islice(filled, _LINES_TO_RECOGNISE)]
     if not lines:
-        raise GaryeoError("The file is empty: it has no sentences.")
+        raise GaryeoError(gettext("The file is empty: it has no sentences."))
     signatures = {name: signature for name, (signature, _) in _READERS.items()} | _UNREADABLE
     votes = Counter(
         next((name for name, signature in signatures.items() if signature.fullmatch(line)), RAW)
@@ -91,20 +94,26 @@ def _recognise(text: str) -> str:
     name = votes.most_common(1)[0][0]
     if name in _UNREADABLE:
         raise GaryeoError(
-            f"This is {name}, which Garyeo cannot read. It reads plain text, written Sejong, "
-            "two-column, KLUE-DP, CoNLL-U and its own jsonl."
+            gettext(
+                "Garyeo cannot read this file ({name}). It reads plain text, written Sejong, "
+                "two-column, KLUE-DP, CoNLL-U and its own jsonl."
+            ).format(name=name)
         )
     return name
 
 
-def _within_limits(item: Sentence | Problem) -> Sentence | Problem:
+def within_limits(item: Sentence | Problem) -> Sentence | Problem:
     if isinstance(item, Problem) or len(item.text) <= MAX_EOJEOL_CHARACTERS:
         return item
     if max(map(len, item.surfaces)) > MAX_EOJEOL_CHARACTERS:
-        cause = f"an eojeol is over the limit of {MAX_EOJEOL_CHARACTERS:,} characters"
+        cause = gettext("an eojeol is over the limit of {limit:,} characters").format(
+            limit=MAX_EOJEOL_CHARACTERS
+        )
         return Problem(item.line, cause)
     if len(item.text) > MAX_SENTENCE_CHARACTERS:
-        cause = f"a sentence is over the limit of {MAX_SENTENCE_CHARACTERS:,} characters"
+        cause = gettext("a sentence is over the limit of {limit:,} characters").format(
+            limit=MAX_SENTENCE_CHARACTERS
+        )
         return Problem(item.line, cause)
     return item
 

@@ -16,6 +16,7 @@ from annotator.formats.rows import (
     pair_up,
     read_blocks,
 )
+from annotator.translation import gettext
 
 SIGNATURE = re.compile(r"# sent_id = .*|\d+(?:\t[^\t]+){4}\t[^\t]+\t(?:\d+|_)(?:\t[^\t]+){3}\s*")
 
@@ -37,9 +38,11 @@ def _read_sentence(block: Block) -> Sentence | Problem | None:
             continue
         index, surface, lemmas, _, tags, *_, misc = columns(number, line, 10)
         if not misc:
-            raise LineError(number, "expected 10 columns separated by tabs")
+            raise LineError(number, gettext("expected 10 columns separated by tabs"))
         if not index.isdecimal():
-            raise LineError(number, f"the token id {quote(index)} is not a whole number")
+            raise LineError(
+                number, gettext("the token id {id} is not a whole number").format(id=quote(index))
+            )
         notes = dict(note.partition("=")[::2] for note in misc.split("|"))
         parse = partial(_parse, notes.get("OrigLemma", lemmas), tags, surface)
         rows.append(Row(number, surface, parse, joins_next=notes.get("SpaceAfter") == "No"))
@@ -50,6 +53,6 @@ def _read_sentence(block: Block) -> Sentence | Problem | None:
 
 def _parse(lemmas: str, tags: str, surface: str) -> Analysis:
     if lemmas == "_" and surface != "_":
-        raise GaryeoError(f"{quote(surface)} has no lemma")
+        raise GaryeoError(gettext("{surface} has no lemma").format(surface=quote(surface)))
     is_whole = lemmas == surface and "+" not in tags
     return pair_up([lemmas] if is_whole else _LEMMA.findall(lemmas), tags.split("+"), surface)

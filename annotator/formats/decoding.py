@@ -7,17 +7,19 @@ import charset_normalizer
 
 from annotator.errors import GaryeoError
 from annotator.limits import MAX_FILE_BYTES
+from annotator.translation import gettext
 
 Lines = Iterator[tuple[int, str]]
 
 _LINE = re.compile(r"[^\r\n]*(?:\r{0,2}\n|\r)|[^\r\n]+")
-_ADVICE = "Save it as plain text in UTF-8, UTF-16 or CP949."
 
 
 def check_size(size: int) -> None:
     if size > MAX_FILE_BYTES:
         raise GaryeoError(
-            f"The file is over the limit of {MAX_FILE_BYTES // 2**20} MB. Split it into parts."
+            gettext("The file is over the limit of {limit} MB. Split it into parts.").format(
+                limit=MAX_FILE_BYTES // 2**20
+            )
         )
 
 
@@ -30,7 +32,12 @@ def decode(raw: bytes) -> str:
     if match is None or "\0" in text:
         fault = min(position for char in "\0\ufffd" if (position := text.find(char)) >= 0)
         line = text.count("\n", 0, fault) + 1
-        raise GaryeoError(f"line {line}: the file is binary or damaged, not text. {_ADVICE}")
+        raise GaryeoError(
+            gettext(
+                "line {line}: the file is binary or damaged, not text. Save it as plain text "
+                "in UTF-8, UTF-16 or CP949."
+            ).format(line=line)
+        )
     return text
 
 

@@ -11,15 +11,17 @@ from annotator.errors import GaryeoError, Problem, quote
 from annotator.formats.decoding import Lines
 from annotator.notation import analysis_from_json
 from annotator.text import raw_sentence
+from annotator.translation import gettext
 
 SIGNATURE = re.compile(r'\s*\{\s*".*eojeols"\s*:.*')
 
+# In JSON's own terms.
 _KINDS: dict[type, str] = {
-    str: "a string",
-    list: "a list",
-    dict: "an object",
-    bool: "true or false",
-    float: "a number",
+    str: "string",
+    list: "array",
+    dict: "object",
+    bool: "boolean",
+    float: "number",
 }
 _REASONS = {reason.names[0]: reason for reason in Reason}
 
@@ -31,7 +33,9 @@ def read(lines: Lines) -> Iterator[Sentence | Problem]:
         try:
             yield _read_sentence(orjson.loads(line), number)
         except orjson.JSONDecodeError as error:
-            yield Problem(number, f"invalid JSON at column {error.colno}")
+            yield Problem(
+                number, gettext("invalid JSON at column {column}").format(column=error.colno)
+            )
         except GaryeoError as error:
             yield Problem(number, str(error))
 
@@ -39,7 +43,9 @@ def read(lines: Lines) -> Iterator[Sentence | Problem]:
 def _field(record: object, key: str, kind: type, default: object = None) -> Any:
     value = record.get(key, default) if isinstance(record, dict) else None
     if type(value) is not kind and not (kind is float and type(value) is int):
-        raise GaryeoError(f"“{key}” must be {_KINDS[kind]}")
+        raise GaryeoError(
+            gettext("“{key}” must be a JSON {kind}").format(key=key, kind=_KINDS[kind])
+        )
     return value
 
 
@@ -49,9 +55,9 @@ def _read_sentence(record: object, number: int) -> Sentence:
     source_id, metadata = _field(record, "id", str, ""), _field(record, "metadata", dict, {})
     sentence = Sentence(text, eojeols, source_id, metadata, number)
     if "\0" in text + source_id or b"\\u0000" in orjson.dumps(metadata):
-        raise GaryeoError("the record holds a NUL character")
+        raise GaryeoError(gettext("the record holds a NUL character"))
     if not eojeols or sentence.surfaces != raw_sentence(text).surfaces:
-        raise GaryeoError("the surfaces do not spell the text")
+        raise GaryeoError(gettext("the surfaces do not spell the text"))
     return sentence
 
 
@@ -59,7 +65,7 @@ def _read_eojeol(record: object) -> Eojeol:
     surface = _field(record, "surface", str)
     candidates = [_read_candidate(candidate) for candidate in _field(record, "candidates", list)]
     if not candidates:
-        raise GaryeoError(f"{quote(surface)} has no candidate")
+        raise GaryeoError(gettext("{surface} has no candidate").format(surface=quote(surface)))
     review = _field(record, "review", bool, False)
     checked = _field(record, "checked", bool, True) and len(candidates) == 1 and not review
     reasons = NO_REASON

@@ -8,6 +8,7 @@ from annotator.errors import GaryeoError, Problem, quote
 from annotator.formats.decoding import Lines
 from annotator.notation import checked_analysis
 from annotator.text import eojeol_spans, raw_sentence
+from annotator.translation import gettext
 
 Block = list[tuple[int, str]]
 
@@ -55,15 +56,21 @@ def columns(number: int, line: str, count: int) -> list[str]:
     """Exactly `count` cells. Editors trim empty last cells and spreadsheets add more of them."""
     cells = [cell.strip() for cell in line.rstrip().split("\t")]
     if len(cells) > count or (len(cells) == 1 and count > 1 and "\t" not in line):
-        raise LineError(number, f"expected {count} columns separated by tabs, found {len(cells)}")
+        raise LineError(
+            number,
+            gettext("expected {count} columns separated by tabs, found {found}").format(
+                count=count, found=len(cells)
+            ),
+        )
     return cells + [""] * (count - len(cells))
 
 
 def pair_up(forms: list[str], tags: list[str], surface: str) -> Analysis:
     if len(forms) != len(tags):
         raise GaryeoError(
-            f"the morphemes ({len(forms)}) and tags ({len(tags)}) of {quote(surface)} "
-            "differ in number"
+            gettext(
+                "the morphemes ({forms}) and tags ({tags}) of {surface} differ in number"
+            ).format(forms=len(forms), tags=len(tags), surface=quote(surface))
         )
     return checked_analysis(zip(forms, tags, strict=True))
 
@@ -72,7 +79,9 @@ def build_sentence(rows: list[Row], text: str = "", source_id: str = "") -> Sent
     """`text` is kept if the rows spell it; the rows win otherwise, as the analyses are theirs."""
     for row in rows:
         if eojeol_spans(row.surface) != [(0, len(row.surface))]:
-            return Problem(row.line, f"{quote(row.surface)} is not one eojeol")
+            return Problem(
+                row.line, gettext("{surface} is not one eojeol").format(surface=quote(row.surface))
+            )
     spelled = "".join([row.surface + ("" if row.joins_next else " ") for row in rows]).rstrip()
     sentence = raw_sentence(text if text.split() == spelled.split() else spelled, rows[0].line)
     sentence.source_id = source_id

@@ -12,6 +12,7 @@ from annotator.formats.decoding import Lines
 from annotator.formats.rows import Block, LineError, Row, build_sentence, columns
 from annotator.hangul import FINAL_OF_LETTER
 from annotator.notation import format_analysis, parse_analysis
+from annotator.translation import gettext
 
 SIGNATURE = re.compile(r"<!DOCTYPE tei\.2.*|<tei\.2>\s*|\w{8}-\d{8}\t[^\t]+\t.+")
 DEFAULT_STEM = "BTGY0001"
@@ -33,7 +34,7 @@ def read(lines: Lines) -> Iterator[Sentence | Problem]:
             continue
         closes, name = bool(markup[1]), markup[2]
         if name in _SENTENCE_ELEMENTS and markup.end() < len(line):
-            yield Problem(number, "the text on this line is not analysed")
+            yield Problem(number, gettext("the text on this line is not analysed"))
         # Dates and the like may sit inside a sentence; outside one they stand alone.
         elif name in _SENTENCE_ELEMENTS or not is_open:
             if block:
@@ -42,7 +43,12 @@ def read(lines: Lines) -> Iterator[Sentence | Problem]:
             is_open = name in _SENTENCE_ELEMENTS and not closes
             element = name if not closes and name in _SENTENCE_ELEMENTS + _SOURCE_ELEMENTS else "p"
     if block and is_open:
-        yield Problem(block[-1][0], f"the file ends inside <{element}>; it may be cut short")
+        yield Problem(
+            block[-1][0],
+            gettext("the file ends inside <{element}>; it may be cut short").format(
+                element=element
+            ),
+        )
     elif block:
         yield _read_sentence(block, element)
 
@@ -75,7 +81,11 @@ def _parse(notation: str, surface: str) -> Analysis:
     analysis = parse_analysis(notation, surface)
     for form, _ in analysis:
         if _SENSE_NUMBER.search(form) and "__" not in surface:
-            raise GaryeoError(f"{quote(form)} has a sense number, which Garyeo cannot store")
+            raise GaryeoError(
+                gettext("{form} has a sense number, which Garyeo cannot store").format(
+                    form=quote(form)
+                )
+            )
     return analysis
 
 

@@ -11,7 +11,9 @@ from torch import Tensor
 from annotator.corpus import Analysis
 from annotator.examples import Example, Hint
 from annotator.judge.lexicon import Lexicon, Record
+from annotator.judge.support import SUPPORT_FACTS, Support
 from annotator.ranking import MAX_CANDIDATES, Ranking
+from annotator.tagsets import TagSet
 
 JUDGED = MAX_CANDIDATES
 # Kiwi's own analyses are candidates too, which a model with little gold depends on.
@@ -19,20 +21,7 @@ _KIWI_VOTE = 0.1
 _FLOOR = 1e-6
 
 
-class Support(NamedTuple):
-    """What the outside analyzers say about a candidate. Cuts compare across tag sets."""
-
-    is_kiwis: float
-    kiwi_share: float
-    kiwi_best_share: float
-    has_kiwis_cuts: float
-    unknown_to_kiwi: float
-    has_mecabs_cuts: float
-    has_mecabs_tags: float
-    analyzers_cut_alike: float
-
-
-FACTS = (*Record._fields, *Support._fields)
+FACTS = (*Record._fields, *SUPPORT_FACTS)
 TAG_SLOTS = 4
 
 
@@ -69,19 +58,20 @@ def merge(
     examples: Sequence[Example],
     rankings: Sequence[Sequence[Ranking]],
     lexicon: Lexicon,
-    tags: Sequence[str],
+    tagset: TagSet,
 ) -> Merged:
     """`rankings` holds, for each member, a ranking of each word of the examples."""
     words = [word for example in examples for word in example.words]
     hints = [hint for e in examples for hint in e.hints or [None] * len(e.words)]  # type: ignore[list-item]
-    tag_ids = {tag: number for number, tag in enumerate(tags, start=1)}
+    tag_ids = {tag: number for number, tag in enumerate(tagset.tags, start=1)}
+    outside = Support(tagset)
     pools, shares, facts, tag_rows = [], [], [], []
     for word, hint, *ranked in zip(words, hints, *rankings, strict=True):
         votes = list(map(dict, ranked))
         pools.append(pool := _pool(votes, hint, tag_ids))
         judged = [analysis for analysis, _ in pool[:JUDGED]]
         for rank, (analysis, support) in enumerate(
-            zip(judged, _support(judged, hint), strict=True)
+            zip(judged, outside.facts(judged, hint), strict=True)
         ):
             shares.append([vote.get(analysis, 0.0) for vote in votes])
             facts.append(lexicon.record(word, analysis) + support)
@@ -111,31 +101,6 @@ def _pool(votes: list[dict[Analysis, float]], hint: Hint | None, tags: dict[str,
         if analysis in totals or all(tag in tags for _, tag in analysis):
             totals[analysis] = totals.get(analysis, 0.0) + _KIWI_VOTE * share
     return sorted(totals.items(), key=lambda entry: -entry[1])
-
-
-def _support(candidates: list[Analysis], hint: Hint | None) -> list[tuple[float, ...]]:
-    if hint is None:
-        return [(0.0,) * len(Support._fields)] * len(candidates)
-    kiwi, (kiwi_best, best_share) = dict(hint.kiwi), hint.kiwi[0]
-    kiwi_cuts, mecab_cuts = _cuts(kiwi_best), _cuts(hint.mecab)
-    mecab_tags = [tag.partition(":")[0] for _, tag in hint.mecab]
-    return [
-        Support(
-            analysis == kiwi_best,
-            kiwi.get(analysis, 0.0),
-            best_share,
-            (cuts := _cuts(analysis)) == kiwi_cuts,
-            hint.unknown_to_kiwi,
-            cuts == mecab_cuts,
-            [tag for _, tag in analysis] == mecab_tags,
-            kiwi_cuts == mecab_cuts,
-        )
-        for analysis in candidates
-    ]
-
-
-def _cuts(analysis: Analysis) -> list[int]:
-    return [len(form) for form, _ in analysis]
 
 
 def _telling_tags(analysis: Analysis, rival: Analysis) -> tuple[str, ...]:

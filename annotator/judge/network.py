@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from annotator.judge.cases import FACTS, TAG_SLOTS, Cases, numbers
 from annotator.networks import dropped, one_cycle, seeded
 from annotator.progress import Progress
+from annotator.translation import gettext
 
 _WIDTH = 128
 _DROPOUT = 0.3
@@ -62,7 +63,7 @@ class Judge(nn.Module):
         ]
         optimizer = torch.optim.AdamW(self.parameters(), weight_decay=_WEIGHT_DECAY, fused=True)
         for step, rows in enumerate(plan):
-            progress("Training the judge", step + 1, len(plan))
+            progress(gettext("Training the judge"), step + 1, len(plan))
             optimizer.param_groups[0]["lr"] = _LEARNING_RATE * one_cycle(step, len(plan))
             optimizer.zero_grad()
             torch.autograd.backward(-(self(cases[rows], chance) * targets[rows]).sum(-1).mean())

@@ -10,7 +10,6 @@ from annotator.notation import UNTAGGED
 from annotator.ranking import MAX_CANDIDATES, Ranking, normalise
 from annotator.text import is_odd, reading
 
-# A sentence's best paths differ in few eojeols, so each eojeol is also analysed on its own.
 _WEIGHT_OUT_OF_CONTEXT = 0.05
 
 
@@ -20,21 +19,12 @@ class ColdStart:
 
     def propose(self, sentences: Sequence[Sentence]) -> list[list[Eojeol]]:
         readings = [list(map(reading, sentence.surfaces)) for sentence in sentences]
-        distinct = list(dict.fromkeys(word for words in readings for word in words))
-        rankings_alone = self._rank([[word] for word in distinct])
-        alone = {word: ranked[0] for word, ranked in zip(distinct, rankings_alone, strict=True)}
+        alone = engine.rank_alone(readings, self.conventions)
+        opinions = engine.rank(readings, self.conventions)
         return [
-            [
-                self._eojeol(surface, word, ranking, alone[word])
-                for surface, word, ranking in zip(sentence.surfaces, words, rankings, strict=True)
-            ]
-            for sentence, words, rankings in zip(
-                sentences, readings, self._rank(readings), strict=True
-            )
+            list(map(self._eojeol, sentence.surfaces, words, rankings, [alone[w] for w in words]))
+            for sentence, words, (rankings, _) in zip(sentences, readings, opinions, strict=True)
         ]
-
-    def _rank(self, sentences: list[list[str]]) -> list[list[Ranking]]:
-        return [opinion.rankings for opinion in engine.rank(sentences, self.conventions)]
 
     def _eojeol(self, surface: str, word: str, in_context: Ranking, alone: Ranking) -> Eojeol:
         weights: dict[Analysis, float] = defaultdict(float)

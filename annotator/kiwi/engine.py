@@ -17,7 +17,7 @@ from annotator.ranking import Ranking, normalise
 # Serial numbers are left out because they match across spaces, as in "2024. 3. 5."
 _MATCH = Match.URL | Match.EMAIL | Match.EMOJI
 _KIWI_TAGSETS = ("sejong", "nikl")
-_PATHS = 5
+PATHS = 5
 
 
 class Opinion(NamedTuple):
@@ -50,7 +50,7 @@ def tokenise(
 def rank(sentences: Sequence[Sequence[str]], conventions: Conventions) -> Iterator[Opinion]:
     """Tags are Sejong's where Kiwi lacks the tag set."""
     spelling = conventions.ha_past, conventions.tagset.name == "nikl"
-    for words, paths in zip(sentences, tokenise(sentences, _PATHS), strict=True):
+    for words, paths in zip(sentences, tokenise(sentences, PATHS), strict=True):
         starts = _starts(words)
         best_tokens, best_score = paths[0]
         weights: list[dict[Analysis, float]] = [{} for _ in words]
@@ -61,6 +61,13 @@ def rank(sentences: Sequence[Sequence[str]], conventions: Conventions) -> Iterat
                 weight.setdefault(respell(morphemes, *spelling), share)
         unknown = {bisect_right(starts, token.start) - 1 for token in best_tokens if token.oov}
         yield Opinion(list(map(normalise, weights)), [at in unknown for at in range(len(words))])
+
+
+def rank_alone(sentences: Sequence[Sequence[str]], conventions: Conventions) -> dict[str, Ranking]:
+    """Each word out of context. A sentence's best paths differ in few of its words."""
+    words = list(dict.fromkeys(word for sentence in sentences for word in sentence))
+    opinions = rank([[word] for word in words], conventions)
+    return {word: opinion.rankings[0] for word, opinion in zip(words, opinions, strict=True)}
 
 
 def by_eojeol(words: Sequence[str], tokens: list[Token]) -> list[Analysis]:

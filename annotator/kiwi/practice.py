@@ -10,23 +10,22 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from annotator.corpus import Morpheme, Sentence
-from annotator.kiwi import engine
+from annotator.kiwi import dictionary, engine
 from annotator.text import raw_sentence, reading
 
-# Kiwi numbers its morphemes from the commonest. Below this range are its placeholders.
-_COMMON_MORPHEMES = range(100, 40_000)
+_COMMON_MORPHEMES = 40_000
 _CONTENT_TAGS = ("NNG", "NNP", "VV", "VA", "XR", "MAG")
 _SHARE_REPLACED = 0.6
 
 
 def practice_text(frames: Sequence[Sentence], eojeols: int) -> Iterator[Sentence]:
     """Sentences that come to about so many eojeols."""
-    chance, dictionary = random.Random(0), _Dictionary()
+    chance, stock = random.Random(0), _Stock()
     while eojeols > 0:
         drawn = [list(map(reading, frame.surfaces)) for frame in chance.choices(frames, k=100)]
         for words, paths in zip(drawn, engine.tokenise(drawn, 1), strict=True):
             refilled = [
-                engine.kiwi().join([dictionary.swap(morpheme, chance) for morpheme in morphemes])
+                engine.kiwi().join([stock.swap(morpheme, chance) for morpheme in morphemes])
                 for morphemes in engine.by_eojeol(words, paths[0][0])
             ]
             # Joining puts spaces within some compounds that the frame wrote as one word.
@@ -36,10 +35,10 @@ def practice_text(frames: Sequence[Sentence], eojeols: int) -> Iterator[Sentence
                 return
 
 
-class _Dictionary:
+class _Stock:
     def __init__(self) -> None:
         self._words: dict[str, list[Morpheme]] = defaultdict(list)
-        for token in map(engine.kiwi().morpheme, _COMMON_MORPHEMES):
+        for token in dictionary.entries(_COMMON_MORPHEMES):
             if (tag := token.tag.partition("-")[0]) in _CONTENT_TAGS and token.form.isalpha():
                 self._words[tag].append((token.form, token.tag))
         # Flatter than Zipf's law, so that rare words get a turn.

@@ -11,6 +11,7 @@ from typing import Self
 from annotator.corpus import Analysis
 from annotator.errors import GaryeoError, quote
 from annotator.notation import UNTAGGED
+from annotator.translation import gettext
 
 # Gold that fits several equally gets the first.
 BUILT_IN = ("sejong", "nikl", "kaist")
@@ -33,9 +34,13 @@ class TagSet:
     def check(self, analysis: Analysis) -> None:
         for form, tag in analysis:
             if tag == UNTAGGED:
-                raise GaryeoError(f"{quote(form)} needs a tag")
+                raise GaryeoError(gettext("{form} needs a tag").format(form=quote(form)))
             if tag not in self.tags:
-                raise GaryeoError(f"{quote(tag)} is not in the {self.title} tag set")
+                raise GaryeoError(
+                    gettext("{tag} is not in the {tagset} tag set").format(
+                        tag=quote(tag), tagset=self.title
+                    )
+                )
 
     def match_case(self, analysis: Analysis) -> Analysis:
         """Let people type tags without the shift key."""

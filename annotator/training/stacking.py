@@ -24,6 +24,8 @@ from annotator.parallel import run_together
 from annotator.profiles import Recipe
 from annotator.progress import Progress
 from annotator.ranking import Ranking
+from annotator.tagsets import TagSet
+from annotator.translation import gettext
 
 _LEAST_FOLDS = 4
 # The judge gains little from more checked eojeols than this, so much gold needs only one fold.
@@ -43,7 +45,7 @@ def train_committee(
     advisers = advisers_for(recipe, conventions)
     examples = advisers.lessons(gold, progress)
     if not examples:
-        raise GaryeoError("There is nothing to train on: no eojeol has been checked.")
+        raise GaryeoError(gettext("There is nothing to train on: no eojeol has been checked."))
     folds = make_folds(examples)
     # The longest tasks come first, so that the threads end together.
     tasks: list[Callable[[Progress], Any]] = [
@@ -54,13 +56,12 @@ def train_committee(
             for name in recipe.members
         ),
     ]
-    results = iter(run_together(tasks, "Training the members", progress))
+    results = iter(run_together(tasks, gettext("Training the members"), progress))
     members = {name: next(results) for name in recipe.members}
-    tags = list(conventions.tagset.tags)
-    judge = Judge(len(members), len(tags))
+    judge = Judge(len(members), len(conventions.tagset.tags))
     if folds:
         rankings = [[next(results) for _ in members] for _ in folds]
-        judge.fit(*out_of_fold_cases(folds, rankings, tags), progress)
+        judge.fit(*out_of_fold_cases(folds, rankings, conventions.tagset), progress)
     learned = frozenset(fingerprint(example.words) for example in examples)
     return Committee(advisers, members, Lexicon(count_sightings(examples)), judge, learned)
 
@@ -101,12 +102,12 @@ def rank_unseen(
 
 
 def out_of_fold_cases(
-    folds: Sequence[Fold], rankings: Sequence[Sequence[list[Ranking]]], tags: Sequence[str]
+    folds: Sequence[Fold], rankings: Sequence[Sequence[list[Ranking]]], tagset: TagSet
 ) -> tuple[Cases, Tensor]:
     """The checked eojeols and their targets. `rankings` is by fold, then by member."""
     parts, targets = [], []
     for fold, by_member in zip(folds, rankings, strict=True):
-        pools, cases = merge(fold.unseen, by_member, Lexicon(count_sightings(fold.learned)), tags)
+        pools, cases = merge(fold.unseen, by_member, Lexicon(count_sightings(fold.learned)), tagset)
         truths = [analysis for example in fold.unseen for analysis in example.gold]
         checked = torch.tensor([truth is not None for truth in truths])
         parts.append(cases[checked])

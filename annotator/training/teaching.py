@@ -15,6 +15,7 @@ from annotator.profiles import Recipe
 from annotator.progress import Progress, in_steps
 from annotator.ranking import Ranking
 from annotator.training.stacking import train_member
+from annotator.translation import gettext
 
 _PUPIL = "plain"
 _EOJEOLS_PER_GOLD_EOJEOL = 8
@@ -36,7 +37,7 @@ def teach(
     taught: list[Example] = []
     unseen: list[Example] = []
     truths: list[Ranking] = []
-    for step in in_steps(text, 300, "Analysing text to teach from", progress):
+    for step in in_steps(text, 300, gettext("Analysing text to teach from"), progress):
         for example, eojeols in zip(advisers.examples(step), teacher.propose(step), strict=True):
             if (len(taught) + len(unseen)) % _KEPT_FOR_THE_JUDGE:
                 example.gold = [eojeol.analysis for eojeol in eojeols]
@@ -47,9 +48,9 @@ def teach(
                 truths += [[c[:2] for c in eojeol.candidates] for eojeol in eojeols]
     lessons = advisers.lessons(gold, progress) * _GOLD_REPEATS + taught
     pupil = train_member(_PUPIL, lessons, teacher.conventions, recipe, progress)
-    lexicon, tags = Lexicon(count_sightings(lessons)), list(teacher.conventions.tagset.tags)
-    pools, cases = merge(unseen, [pupil.rank(unseen)], lexicon, tags)
-    judge = Judge(1, len(tags)).fit(cases, targets_for(pools, truths), progress)
+    lexicon, tagset = Lexicon(count_sightings(lessons)), teacher.conventions.tagset
+    pools, cases = merge(unseen, [pupil.rank(unseen)], lexicon, tagset)
+    judge = Judge(1, len(tagset.tags)).fit(cases, targets_for(pools, truths), progress)
     return Committee(advisers, {_PUPIL: pupil}, lexicon, judge, teacher.learned)
 
 

@@ -132,6 +132,8 @@ class Plain(Posmorph):
     reads_hints = False
 
 
-class OnEncoder(Posmorph):
-    defaults = asdict(Settings(seed=2))
+class OnEncoder(Plain):
+    """Reads a pretrained encoder in place of hints, and so errs in a third way."""
+
+    defaults = asdict(Settings(seed=2, dropout=0.5, learning_rate=0.003))
     reads_vectors = True

@@ -1,0 +1,14 @@
+"""Messages are in English until an application plugs in its own translations."""
+
+from collections.abc import Callable
+
+_translate: Callable[[str], str] = str
+
+
+def translate_with(translate: Callable[[str], str]) -> None:
+    global _translate
+    _translate = translate
+
+
+def gettext(message: str) -> str:
+    return _translate(message)

@@ -1,16 +1,18 @@
 """Using the pages in Chromium, as a manager does. The tests use it too."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, FilePayload, Page, sync_playwright
 
+from annotator import formats
+from annotator.corpus import Sentence
 from benchmarks.server import wait_for
 
-PASSWORD = "a long enough phrase"
+_PASSWORD = "a long enough phrase"
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
@@ -30,12 +32,18 @@ def new_page(browser: Browser) -> Page:
     return browser.new_context(viewport={"width": 1280, "height": 720}, locale="en").new_page()
 
 
-def sign_up(page: Page, link: str, name: str = "manager") -> None:
+def sign_up(page: Page, link: str) -> None:
     page.goto(link)
-    page.fill("[name=username]", name)
-    page.fill("[name=password1]", PASSWORD)
-    page.fill("[name=password2]", PASSWORD)
+    page.fill("[name=username]", "manager")
+    page.fill("[name=password1]", _PASSWORD)
+    page.fill("[name=password2]", _PASSWORD)
     page.get_by_role("button", name="Create account").click()
+
+
+def sign_in(page: Page) -> None:
+    page.fill("[name=username]", "manager")
+    page.fill("[name=password]", _PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
 
 
 class ProjectPages:
@@ -57,11 +65,22 @@ class ProjectPages:
     def get(self, path: str) -> Any:
         return self.page.request.get(self.api_url + path).json()
 
-    def upload(self, path: Path, kind: str = "raw") -> None:
+    def post(self, path: str, **body: object) -> None:
+        (token,) = [c["value"] for c in self.page.context.cookies() if c["name"] == "garyeo_csrf"]
+        headers = {"X-CSRFToken": token}
+        self.page.request.post(
+            self.api_url + path, data=body, headers=headers, fail_on_status_code=True
+        )
+
+    def upload(self, file: Path | FilePayload, kind: str = "raw") -> None:
         self.open("documents/")
-        self.page.set_input_files("[name=file]", path)
+        self.page.set_input_files("[name=file]", file)
         self.page.check(f"[name=kind][value={kind}]")
         self.page.get_by_role("button", name="Upload", exact=True).click()
+
+    def upload_sentences(self, sentences: Sequence[Sentence], kind: str, name: str) -> None:
+        content = b"".join(formats.write(sentences, "jsonl"))
+        self.upload(FilePayload(name=name, mimeType="text/plain", buffer=content), kind)
 
     def retrain(self) -> None:
         self.open("models/")

@@ -7,13 +7,21 @@ from rest_framework.request import Request
 from annotator.corpus import Analysis
 from annotator.notation import analysis_from_json
 
+LARGEST_ID = 2**63 - 1
+
 
 def validated(
     serializer_class: type[serializers.BaseSerializer], request: Request
 ) -> dict[str, Any]:
-    serializer = serializer_class(data=request.data, partial=request.method == "PATCH")
+    data = request.query_params if request.method == "GET" else request.data
+    serializer = serializer_class(data=data, partial=request.method == "PATCH")
     serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)
+
+
+class IdField(serializers.IntegerField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=1, max_value=LARGEST_ID, **options)
 
 
 _MORPHEME = {"type": "array", "items": {"type": "string"}, "minItems": 2, "maxItems": 2}

@@ -14,8 +14,9 @@ def _columns(model: type[Model], fields: Sequence[str]) -> list[str]:
 
 
 def _execute(statement: str, rows: Iterable[Sequence[Any]]) -> None:
-    with connection.cursor() as cursor:
-        cursor.executemany(statement, list(rows))
+    if rows := list(rows):
+        with connection.cursor() as cursor:
+            cursor.executemany(statement, rows)
 
 
 def insert(
@@ -23,6 +24,22 @@ def insert(
 ) -> None:
     columns, slots = ", ".join(_columns(model, fields)), ", ".join(["%s"] * len(fields))
     _execute(f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({slots}) {suffix}", rows)
+
+
+def add_up(
+    model: type[Model],
+    keys: Sequence[str],
+    rows: Iterable[Sequence[Any]],
+    others: Sequence[str] = (),
+    replace_others: bool = False,
+) -> None:
+    """Insert rows of keys, `count` and others. Where the keys exist, the count is added."""
+    changes = [f'"count" = {model._meta.db_table}."count" + excluded."count"']
+    changes += [f"{name} = excluded.{name}" for name in _columns(model, others) if replace_others]
+    conflict = (
+        f"ON CONFLICT ({', '.join(_columns(model, keys))}) DO UPDATE SET {', '.join(changes)}"
+    )
+    insert(model, (*keys, "count", *others), rows, conflict)
 
 
 def update(model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -10,8 +10,14 @@ class ConflictError(GaryeoError):
     """The request was sound, but somebody else got there first."""
 
 
+class MissingError(GaryeoError):
+    """What the request names is not there, or not there any more."""
+
+
+_STATUSES: dict[type, int] = {ConflictError: 409, MissingError: 404}
+
+
 def api_exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, GaryeoError):
-        status = 409 if isinstance(error, ConflictError) else 400
-        return Response({"detail": str(error)}, status=status)
+        return Response({"detail": str(error)}, status=_STATUSES.get(type(error), 400))
     return exception_handler(error, context)

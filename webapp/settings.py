@@ -39,11 +39,14 @@ INSTALLED_APPS = [
     "webapp.learning",
     "webapp.quality",
     "webapp.exports",
+    "webapp.precedents",
+    "webapp.questions",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -102,6 +105,10 @@ SESSION_COOKIE_NAME = "garyeo_session"
 CSRF_COOKIE_NAME = "garyeo_csrf"
 
 LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("ko", "한국어")]
+LANGUAGE_COOKIE_NAME = "garyeo_language"
+LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
+LOCALE_PATHS = [PACKAGE / "locale"]
 TIME_ZONE = "UTC"
 
 STATIC_URL = "static/"

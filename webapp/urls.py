@@ -1,5 +1,7 @@
 from django.contrib.auth import views as auth
+from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path, reverse_lazy
+from django.views.i18n import JavaScriptCatalog, set_language
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
@@ -13,25 +15,34 @@ from webapp.jobs import views as jobs
 from webapp.jobs.api import Jobs
 from webapp.learning import views as learning
 from webapp.learning.api import Models
+from webapp.precedents import views as precedents
+from webapp.precedents.api import Guidelines, Search
 from webapp.projects import views as projects
 from webapp.projects.api import Invitations, Members, Projects
 from webapp.quality import views as quality
 from webapp.quality.api import Rules, Status
+from webapp.questions import views as questions
+from webapp.questions.api import Questions
 from webapp.review import views as review
-from webapp.review.api import Review
+from webapp.review.api import Eojeols, Review, Sentences
 
 router = SimpleRouter(use_regex_path=False)
 router.register("projects", Projects, "api-projects")
 for prefix, viewset in (
     ("", Status),
     ("", Rules),
+    ("", Search),
     ("/documents", Documents),
+    ("/eojeols", Eojeols),
     ("/exports", Exports),
+    ("/guidelines", Guidelines),
     ("/invitations", Invitations),
     ("/jobs", Jobs),
     ("/members", Members),
     ("/models", Models),
+    ("/questions", Questions),
     ("/review", Review),
+    ("/sentences", Sentences),
 ):
     router.register(
         f"projects/<int:project_id>{prefix}", viewset, f"api-{viewset.__name__.lower()}"
@@ -40,6 +51,11 @@ for prefix, viewset in (
 project_pages = [
     path("", projects.overview, name="overview"),
     path("review/", review.review, name="review"),
+    path("search/", precedents.search_page, name="search"),
+    path("guidelines/", precedents.guidelines, name="guidelines"),
+    path("guidelines/change/", precedents.change_guideline, name="change-guideline"),
+    path("questions/", questions.questions, name="questions"),
+    path("questions/<int:question_id>/", questions.answer, name="answer"),
     path("documents/", corpus.document_list, name="documents"),
     path("documents/<int:document_id>/", corpus.document_detail, name="document"),
     path("documents/<int:document_id>/change/", corpus.change_document, name="change-document"),
@@ -61,6 +77,8 @@ urlpatterns = [
     path("join/<slug:token>/", projects.join, name="join"),
     path("login/", auth.LoginView.as_view(template_name="accounts/login.html"), name="login"),
     path("logout/", auth.LogoutView.as_view(), name="logout"),
+    path("language/", login_not_required(set_language), name="language"),
+    path("catalog.js", JavaScriptCatalog.as_view(), name="catalog"),
     path("account/", accounts.account, name="account"),
     path(
         "account/password/",

@@ -6,7 +6,7 @@ from annotator import training
 from annotator.evaluation import evaluate, outcomes
 from annotator.profiles import Recipe, default_profile
 from annotator.progress import in_steps
-from webapp.corpus.loading import load_sentences
+from webapp.corpus.loading import load_by_id, load_sentences
 from webapp.corpus.tallies import totals
 from webapp.jobs.running import Run
 from webapp.learning import promotion, proposals
@@ -24,12 +24,16 @@ def analyse(run: Run) -> str:
     run.progress(_("Loading the model"), 0, 0)
     pools.redraw(project)
     # First, so that sentences are judged by the new model's own threshold as they are stored.
-    _score_calibration_pool(run)
+    if not policy.calibration_is_current(project):
+        _score_calibration_pool(run)
     outdated = proposals.outdated(project, model).order_by("-pool", "priority")
     ids = list(outdated.values_list("id", flat=True))
     for step in in_steps(ids, _BATCH_SENTENCES, _("Analysing"), run.progress):
-        proposed = proposer_for(model, conventions).propose(load_sentences(step))
-        if not proposals.store(project, model, conventions, step, proposed):
+        sentences = load_by_id(step)
+        proposed = proposer_for(model, conventions).propose(list(sentences.values()))
+        if not proposals.store(
+            project, model, conventions, dict(zip(sentences, proposed, strict=True))
+        ):
             return _("Stopped, because the model or the conventions changed.")
     proposals.mark_if_complete(project, model)
     return _("Analysed {sentences:,} sentences. {queued:,} eojeols are to review.").format(

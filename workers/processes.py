@@ -50,7 +50,8 @@ def _start(queue: str) -> subprocess.Popen[bytes]:
     options = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     return subprocess.Popen(
         [*command, "--queues", queue, "--hostname", f"{queue}@%h", *options],
-        env=os.environ | {SUPERVISOR_VARIABLE: str(os.getpid())},
+        # Idle torch threads would otherwise spin, and take cores from the web server.
+        env={"OMP_WAIT_POLICY": "PASSIVE", **os.environ} | {SUPERVISOR_VARIABLE: str(os.getpid())},
         stdin=subprocess.DEVNULL,
         # Python and Celery import from the working folder, where a stray `workers` could lie.
         cwd=os.path.dirname(os.path.dirname(os.path.abspath(__file__))),

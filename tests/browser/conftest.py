@@ -1,6 +1,8 @@
 import pytest
 
-from benchmarks.browser import chromium, chromium_path, new_page
+from benchmarks.browser import chromium, chromium_path, new_page, sign_in, sign_up
+from benchmarks.server import Server
+from tests.browser.bench import Bench
 
 
 @pytest.fixture(scope="module")
@@ -19,3 +21,20 @@ def page(browser):
     yield page
     page.context.close()
     assert errors == []
+
+
+@pytest.fixture(scope="module")
+def server(browser, tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("server")) as server:
+        page = new_page(browser)
+        sign_up(page, server.first_account_link)
+        page.context.close()
+        yield server
+    assert "Traceback" not in server.log
+
+
+@pytest.fixture
+def bench(page, server):
+    page.goto(server.url)
+    sign_in(page)
+    return Bench(page, server)

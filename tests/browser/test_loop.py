@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import ProjectPages, sign_up
 from benchmarks.server import Server
-from tests.material import DEMO, demo_gold, read, written
+from tests.material import DEMO, demo_gold, read
 from tests.workers.services import services
 
 pytestmark = pytest.mark.browser
@@ -31,8 +31,7 @@ def test_the_whole_loop(page, server, tmp_path):
 
     project.upload(DEMO / "text.txt")
     expect(page.locator("#jobs")).to_contain_text("Analysed 300 sentences", timeout=60_000)
-    (tmp_path / "gold.tsv").write_bytes(written(demo_gold()[:30]))
-    project.upload(tmp_path / "gold.tsv", "gold")
+    project.upload_sentences(demo_gold()[:30], "gold", "gold.jsonl")
     expect(page.locator("[data-kind=training] progress")).to_be_visible(timeout=60_000)
     project.wait_for_jobs()
 
@@ -40,6 +39,8 @@ def test_the_whole_loop(page, server, tmp_path):
     edited = page.locator("#surface:visible").inner_text()
     page.keyboard.press("KeyE")
     page.fill("#typed", "손수/mag+고침/nng")
+    page.keyboard.press("Enter")
+    expect(page.locator("#editor-error")).to_contain_text("Press Enter again")
     page.keyboard.press("Enter")
     expect(page.locator("#editor")).to_be_hidden()
     for key in ["Enter", "Digit1"] * 20:
@@ -59,6 +60,9 @@ def test_the_whole_loop(page, server, tmp_path):
     project.retrain()
     project.wait_for_jobs()
     expect(page.locator("#models tbody tr")).to_have_count(2)
+
+    project.open("search/?q=손수%2BNNG&by=analysis")
+    expect(page.locator(".results tbody tr")).to_have_count(1)
 
     exported = [eojeol for sentence in read(project.export()) for eojeol in sentence.eojeols]
     assert [eojeol.surface for eojeol in exported if eojeol.analysis == EDIT] == [edited]

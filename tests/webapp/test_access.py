@@ -10,7 +10,10 @@ from webapp.projects.team import first_account_path
 from webapp.urls import project_pages
 
 ACCOUNT = {"username": "new", "password1": "a long phrase", "password2": "a long phrase"}
-ANNOTATORS_PAGES = {"overview", "review"}
+ANNOTATORS_PAGES = {"overview", "review", "search", "guidelines", "questions"}
+ANNOTATORS_ROUTES = re.compile(
+    r"\w+ (review|status|search|sentences|eojeols)/.*|get (guidelines/|questions/)?"
+)
 
 
 def project_operations(project):
@@ -24,7 +27,7 @@ def test_every_api_route_of_a_project_is_closed_to_others(cold):
     for method, url in project_operations(cold.project):
         assert getattr(Client(), method)(url).status_code == 401, url
         assert getattr(cold.outsider.client, method)(url).status_code == 404, url
-        is_open = re.search("/(review|status)/", url) or (method, url) == ("get", cold.manager.api)
+        is_open = ANNOTATORS_ROUTES.fullmatch(f"{method} {url.removeprefix(cold.manager.api)}")
         assert (getattr(cold.annotator.client, method)(url).status_code != 403) == bool(is_open), (
             url
         )
@@ -42,7 +45,7 @@ def test_one_project_cannot_reach_the_work_of_another(cold):
     eojeol = cold.annotator.claim()[0]["eojeols"][0]
     other = cold.manager.client.post("/api/projects/", {"name": "Other"}).json()
     cold.manager.api = f"/api/projects/{other['id']}/"
-    assert cold.manager.decide(eojeol).status_code == 400
+    assert cold.manager.decide(eojeol).status_code == 404
     assert cold.manager.get("documents/")["results"] == []
 
 

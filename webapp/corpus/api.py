@@ -7,9 +7,9 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from webapp.api import MorphemesField, validated
+from webapp.api import IdField, MorphemesField, validated
 from webapp.corpus import documents
-from webapp.corpus.loading import load_sentences
+from webapp.corpus.loading import load_for_reading
 from webapp.corpus.models import TALLY_FIELDS, Document
 from webapp.jobs.api import JobSerializer
 from webapp.projects.access import ProjectViewSet
@@ -33,6 +33,16 @@ class UploadSerializer(ImportSerializer):
     file = serializers.FileField(allow_empty_file=True)
     kind = serializers.ChoiceField(Document.Kind.choices, default=Document.Kind.RAW)
     sentence_per_line = serializers.BooleanField(default=False)
+
+
+class LineSerializer(serializers.Serializer):
+    eojeol = IdField()
+    sentence = IdField()
+    before = serializers.CharField()
+    surface = serializers.CharField()
+    after = serializers.CharField()
+    analysis = MorphemesField()
+    state = serializers.CharField(help_text="waiting, queued, accepted, decided or gold")
 
 
 class StoredEojeolSerializer(serializers.Serializer):
@@ -87,6 +97,6 @@ class Documents(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectViewSet
         document = self.get_object()
         if not document.ready:
             raise NotFound
-        ids = document.sentences.order_by("position").values_list("id", flat=True)
-        sentences = load_sentences(self.paginate_queryset(ids) or [])
+        ids = document.sentences.in_order().values_list("id", flat=True)
+        sentences = load_for_reading(self.paginate_queryset(ids) or [])
         return self.get_paginated_response(StoredSentenceSerializer(sentences, many=True).data)

@@ -15,6 +15,7 @@ from webapp.accounts.models import User
 from webapp.corpus.models import Document, Eojeol, Sentence
 from webapp.jobs.lifecycle import enqueue
 from webapp.jobs.models import Job
+from webapp.precedents.counting import count_in
 from webapp.projects.models import Project
 
 
@@ -104,8 +105,12 @@ def set_hidden(document: Document, hidden: bool) -> None:
     """A hidden document keeps its decisions, and leaves the queue, training and exports."""
     project = document.project
     with project.locked():
+        document.refresh_from_db()
         if not document.ready:
             raise GaryeoError(_("This file has not been imported."))
+        if hidden == document.hidden:
+            return
+        count_in(project, Eojeol.objects.filter(sentence__document=document), -1 if hidden else 1)
         if not hidden:
             refuse_duplicate(document)
         document.hidden = hidden

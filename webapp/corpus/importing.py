@@ -13,12 +13,13 @@ from annotator.formats import CorpusFile
 from annotator.tagsets import TagSet
 from webapp import bulk
 from webapp.corpus import documents
-from webapp.corpus.interning import intern
+from webapp.corpus.interning import intern, intern_words
 from webapp.corpus.models import Document, Eojeol, Sentence, State
 from webapp.jobs.lifecycle import enqueue
 from webapp.jobs.models import Job
 from webapp.jobs.running import Run
 from webapp.learning.schedule import start_training
+from webapp.precedents.counting import count_in
 from webapp.projects.setup import choose_conventions, conventions_are_open
 
 _PROBLEMS_KEPT = 100
@@ -141,12 +142,13 @@ class _Importer:
             self._run.confirm()
             Sentence.objects.bulk_create(rows)
             gold = (e.analysis for sentence in batch for e in sentence.eojeols if e.checked)
-            ids = intern(self._project, gold)
+            ids = intern(self._project, gold) | {(): None}
+            words = intern_words(self._project, (e.surface for s in batch for e in s.eojeols))
             bulk.insert(
                 Eojeol,
-                ("sentence", "position", "surface", "state", "reasons", "analysis"),
+                ("sentence", "position", "surface", "word", "state", "reasons", "analysis"),
                 (
-                    (row.id, at, e.surface, state.value, 0, ids[e.analysis] if e.checked else None)
+                    (row.id, at, e.surface, words[e.surface], state.value, 0, ids[e.analysis])
                     for row, sentence in zip(rows, batch, strict=True)
                     for at, e in enumerate(sentence.eojeols)
                 ),
@@ -164,6 +166,7 @@ class _Importer:
             document.format, document.ready = self._file.format, True
             document.save()
             if self._is_gold:
+                count_in(project, Eojeol.objects.filter(sentence__document=document))
                 start_training(project)
             else:
                 enqueue(project, Job.Kind.ANALYSIS)

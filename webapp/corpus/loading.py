@@ -12,11 +12,18 @@ from webapp.corpus.models import Eojeol, Proposal, Sentence, SentenceQuerySet, S
 
 
 def load_sentences(ids: Sequence[int], with_candidates: bool = False) -> list[corpus.Sentence]:
-    """In the order of `ids`. Each eojeol has its present analysis, or all its proposals."""
-    fields = ("id", "text", "source_id", "metadata")
+    return list(load_by_id(ids, with_candidates).values())
+
+
+def load_by_id(ids: Sequence[int], with_candidates: bool = False) -> dict[int, corpus.Sentence]:
+    """In the order of `ids`, less any that was joined to another meanwhile.
+
+    Each eojeol has its present analysis, or all its proposals.
+    """
+    fields = ("id", "text", "source_id", "metadata", "original")
     sentences = {
-        id: corpus.Sentence(text, [], source_id, metadata)
-        for id, text, source_id, metadata in Sentence.objects.filter(id__in=ids).values_list(
+        id: corpus.Sentence(text, [], name, metadata | ({"original": original} if original else {}))
+        for id, text, name, metadata, original in Sentence.objects.filter(id__in=ids).values_list(
             *fields
         )
     }
@@ -34,7 +41,16 @@ def load_sentences(ids: Sequence[int], with_candidates: bool = False) -> list[co
             elif notation:
                 eojeol.candidates = [Candidate(split_formatted(notation), confidence or 0.0)]
         sentences[id].eojeols.append(eojeol)
-    return [sentences[id] for id in ids]
+    return {id: sentences[id] for id in ids if id in sentences and sentences[id].eojeols}
+
+
+def load_for_reading(ids: Sequence[int]) -> list[corpus.Sentence]:
+    """Without the analyses that blind work must not see."""
+    sentences = load_sentences(ids)
+    for eojeol in (eojeol for sentence in sentences for eojeol in sentence.eojeols):
+        if Reason.CALIBRATION in eojeol.reasons:
+            eojeol.candidates = []
+    return sentences
 
 
 def stream_sentences(sentences: SentenceQuerySet, order: str = "id") -> Iterator[corpus.Sentence]:

@@ -1,5 +1,6 @@
 """The corpus. docs/storage.md explains how these tables relate."""
 
+from typing import cast
 from uuid import uuid4
 
 from django.conf import settings
@@ -19,8 +20,8 @@ class State(models.IntegerChoices):
     DECIDED = 3, _("Checked by people")
 
 
-# The fields of a Tally, in the order of State.
-TALLY_FIELDS = ("waiting", "queued", "accepted", "decided")
+# In the order of State. They are also the fields of a Tally.
+STATE_NAMES = TALLY_FIELDS = ("waiting", "queued", "accepted", "decided")
 
 
 class Tally(models.Model):
@@ -101,6 +102,9 @@ class SentenceQuerySet(models.QuerySet["Sentence"]):
     def to_annotate(self) -> "SentenceQuerySet":
         return self.visible().filter(document__kind=Document.Kind.RAW)
 
+    def in_order(self) -> "SentenceQuerySet":
+        return self.order_by("document", "position", "part")
+
     def finished(self) -> "SentenceQuerySet":
         return self.filter(waiting=0, queued=0)
 
@@ -111,8 +115,12 @@ class SentenceQuerySet(models.QuerySet["Sentence"]):
 class Sentence(Tally):
     project = models.ForeignKey(Project, models.CASCADE, related_name="sentences")
     document = models.ForeignKey(Document, models.CASCADE, related_name="sentences", db_index=False)
+    # Its place in the file, and among the parts that people have split that place into.
     position = models.PositiveIntegerField()
+    part = models.PositiveIntegerField(default=0)
     text = models.TextField()
+    # The text as imported; blank until people correct it.
+    original = models.TextField(blank=True)
     source_id = models.TextField(blank=True)
     metadata = models.JSONField(default=dict)
 
@@ -128,7 +136,7 @@ class Sentence(Tally):
 
     class Meta:
         indexes = (
-            models.Index(fields=["document", "position"], name="sentence_order"),
+            models.Index(fields=["document", "position", "part"], name="sentence_order"),
             models.Index(fields=["project", "draw"], name="sentence_draw"),
             models.Index(fields=["project", "pool"], name="sentence_pool"),
             models.Index(
@@ -137,6 +145,32 @@ class Sentence(Tally):
                 name="review_queue",
             ),
         )
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def is_blind(self) -> bool:
+        return self.pool == Pool.CALIBRATION
+
+    def following(self) -> SentenceQuerySet:
+        later = Sentence.objects.filter(document=self.document_id, position__gte=self.position)
+        return later.exclude(position=self.position, part__lte=self.part).in_order()
+
+    def preceding(self) -> SentenceQuerySet:
+        """The nearest first."""
+        earlier = Sentence.objects.filter(document=self.document_id, position__lte=self.position)
+        return earlier.exclude(position=self.position, part__gte=self.part).in_order().reverse()
+
+
+class Word(models.Model):
+    """A surface as the models read it. Its occurrences are found through it."""
+
+    project = models.ForeignKey(Project, models.CASCADE, db_index=False)
+    text = models.TextField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["project", "text"], name="one_word"),)
 
     def __str__(self) -> str:
         return self.text
@@ -161,15 +195,28 @@ class Analysis(models.Model):
         return split_formatted(self.notation)
 
 
+class EojeolQuerySet(models.QuerySet["Eojeol"]):
+    def shown(self, project: Project) -> "EojeolQuerySet":
+        """Those that may be listed with their analyses: not in blind work that is unfinished."""
+        return self.filter(
+            ~models.Q(sentence__pool=Pool.CALIBRATION, sentence__queued__gt=0),
+            sentence__document__in=project.documents.visible(),
+        )
+
+
 class Eojeol(models.Model):
     """Where an eojeol stands now. Its proposals and decisions are kept apart from it."""
 
-    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="eojeols", db_index=False)
+    # Null once a correction of the text has replaced it. The row stays for its decisions.
+    sentence = models.ForeignKey(
+        Sentence, models.CASCADE, null=True, related_name="eojeols", db_index=False
+    )
     position = models.PositiveIntegerField()
     surface = models.TextField()
+    word = models.ForeignKey(Word, models.DO_NOTHING, db_index=False)
     state = models.PositiveSmallIntegerField(choices=State)
     # The gold, or else the latest decision, or else the best proposal.
-    analysis = models.ForeignKey(Analysis, models.DO_NOTHING, null=True, db_index=False)
+    analysis = models.ForeignKey(Analysis, models.DO_NOTHING, null=True)
     # Once this is set, nothing automatic changes the analysis.
     decision = models.ForeignKey(
         "review.Decision", models.DO_NOTHING, null=True, db_index=False, related_name="+"
@@ -183,11 +230,25 @@ class Eojeol(models.Model):
     confidence = models.FloatField(null=True)
     doubts = models.PositiveIntegerField(null=True)
 
+    objects = EojeolQuerySet.as_manager()
+
     class Meta:
-        indexes = (models.Index(fields=["sentence", "position"], name="eojeol_order"),)
+        indexes = (
+            models.Index(fields=["sentence", "position"], name="eojeol_order"),
+            models.Index(fields=["word", "state"], name="eojeol_word"),
+        )
 
     def __str__(self) -> str:
         return self.surface
+
+    @property
+    def placed_in(self) -> Sentence:
+        """Its sentence, for an eojeol that is known to have one."""
+        return cast(Sentence, self.sentence)
+
+    @property
+    def is_visible(self) -> bool:
+        return not self.placed_in.document.hidden
 
 
 EVIDENCE_FIELDS = corpus.Evidence._fields

@@ -5,7 +5,7 @@ from django.views.decorators.http import require_POST
 
 from webapp.corpus import documents
 from webapp.corpus.forms import UploadForm
-from webapp.corpus.loading import load_sentences
+from webapp.corpus.loading import load_for_reading
 from webapp.forms import cleaned
 from webapp.jobs.views import job_panel
 from webapp.projects.access import project_page, project_view
@@ -33,9 +33,9 @@ def document_list(request: HttpRequest, member: Membership) -> HttpResponse:
 @project_view(Role.MANAGER)
 def document_detail(request: HttpRequest, member: Membership, document_id: int) -> HttpResponse:
     document = get_object_or_404(member.project.documents, id=document_id, ready=True)
-    ids = document.sentences.order_by("position").values_list("id", flat=True)
+    ids = document.sentences.in_order().values_list("id", flat=True)
     page = Paginator(ids, 30).get_page(request.GET.get("page"))
-    sentences = load_sentences(list(page))
+    sentences = load_for_reading(list(page))
     return project_page(
         request, member, "corpus/document.html", document=document, page=page, sentences=sentences
     )

@@ -73,13 +73,15 @@ def _sentences(
     stored = (
         run.project.sentences.visible() if include_gold else run.project.sentences.to_annotate()
     )
-    ids = list(stored.order_by("document", "position").values_list("id", flat=True))
+    ids = list(stored.in_order().values_list("id", flat=True))
     rules = run.project.rules
     for step in in_steps(ids, 500, _("Exporting"), run.progress):
         # The states come from the same query as the analyses, so they cannot have moved apart.
         for sentence in load_sentences(step, with_candidates=export.format == "jsonl"):
             is_pending = any(eojeol.review for eojeol in sentence.eojeols)
-            if not sentence.eojeols[0].candidates or (is_pending and not include_unfinished):
+            if not all(eojeol.candidates for eojeol in sentence.eojeols) or (
+                is_pending and not include_unfinished
+            ):
                 export.left_out += 1
                 continue
             export.sentences += 1
@@ -96,5 +98,5 @@ def _summary(export: Export, guarantee: str) -> str:
     ).format(sentences=export.sentences, eojeols=export.eojeols, left_out=export.left_out)
     if export.auto_accepted:
         accepted = _("Auto-accepted eojeols: {count:,}.").format(count=export.auto_accepted)
-        text += f" {accepted} {guarantee or _('They are unverified.')}"
+        text = " ".join([text, accepted, guarantee or _("They are unverified.")])
     return text

@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.db import models
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from webapp.projects.models import Project
@@ -35,6 +36,8 @@ class Job(models.Model):
     subject = models.CharField(max_length=255, blank=True)
     arguments = models.JSONField(default=dict)
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
+    # Its messages are written in the language of whoever caused it.
+    language = models.CharField(max_length=10, default=get_language)
     created = models.DateTimeField(auto_now_add=True)
 
     status = models.CharField(max_length=20, choices=Status, default=Status.QUEUED, db_index=True)

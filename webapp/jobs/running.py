@@ -8,7 +8,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db.models import QuerySet
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from annotator.errors import GaryeoError
@@ -86,7 +86,8 @@ Handler = Callable[..., str]
 def run_waiting(project_id: int, queue: str, handlers: Mapping[str, Handler]) -> None:
     """Run a project's waiting jobs on one queue, oldest first. A repeated call does no harm."""
     while not stopping.is_set() and (job := _claim(project_id, queue)):
-        Run(job).execute(handlers[job.kind])
+        with translation.override(job.language):
+            Run(job).execute(handlers[job.kind])
 
 
 def _claim(project_id: int, queue: str) -> Job | None:

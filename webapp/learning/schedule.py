@@ -8,6 +8,8 @@ from webapp.corpus.models import Pool, Sentence
 from webapp.corpus.tallies import totals
 from webapp.jobs.lifecycle import enqueue
 from webapp.jobs.models import Job
+from webapp.learning.models import current_model
+from webapp.learning.proposals import outdated
 from webapp.projects.models import Project
 
 SEED_SENTENCES = 100
@@ -36,6 +38,14 @@ def after_sentence_finished(project: Project, sentence: Sentence) -> None:
             enqueue(project, Job.Kind.CALIBRATION)
     elif _training_is_due(project):
         start_training(project)
+
+
+def analyse_if_outdated(project: Project, sentence_id: int) -> None:
+    """Call with the project locked. New models pass over sentences that are decided in full."""
+    if outdated(project, current_model(project)).filter(id=sentence_id).exists():
+        project.analysed_by = None
+        project.save(update_fields=["analysed_by"])
+        enqueue(project, Job.Kind.ANALYSIS)
 
 
 def _training_is_due(project: Project) -> bool:

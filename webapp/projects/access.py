@@ -62,13 +62,16 @@ class ProjectViewSet(GenericViewSet):
     """Routes under /api/projects/<id>/. They are for managers unless `role` says otherwise."""
 
     role = Role.MANAGER
+    # Actions that any member may take, whatever `role` is.
+    open_actions: tuple[str, ...] = ()
     lookup_value_converter = "int"
     member: Membership
     project: Project
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        self.member = authorise(signed_in(request), kwargs["project_id"], self.role)
+        role = Role.ANNOTATOR if self.action in self.open_actions else self.role
+        self.member = authorise(signed_in(request), kwargs["project_id"], role)
         self.project = self.member.project
 
     def get_queryset(self) -> Any:

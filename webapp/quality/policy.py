@@ -76,6 +76,16 @@ def sample_to_score(project: Project) -> list[int]:
     return list(pool.order_by("id").values_list("id", flat=True))
 
 
+def calibration_is_current(project: Project) -> bool:
+    latest = latest_calibration(project)
+    sample = sample_to_score(project), _document_ids(project)
+    return latest is not None and (latest.sentence_ids, latest.document_ids) == sample
+
+
+def _document_ids(project: Project) -> list[int]:
+    return list(project.documents.to_annotate().values_list("id", flat=True))
+
+
 def record_calibration(
     project: Project, model: Model, sentence_ids: list[int], outcomes: Outcomes
 ) -> None:
@@ -85,7 +95,7 @@ def record_calibration(
         if sample_to_score(project) == sentence_ids:
             project.calibrations.create(
                 model=model,
-                document_ids=list(project.documents.to_annotate().values_list("id", flat=True)),
+                document_ids=_document_ids(project),
                 sentence_ids=sentence_ids,
                 outcomes=outcomes,
             )

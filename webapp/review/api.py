@@ -1,121 +1,73 @@
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.decorators import action
+from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.corpus import Reason
-from webapp.api import MorphemesField, validated
+from annotator.plausibility import can_yield
+from webapp.api import validated
+from webapp.corpus.api import LineSerializer
 from webapp.corpus.tallies import totals
+from webapp.precedents.lookup import precedents_for
 from webapp.projects.access import ProjectViewSet
 from webapp.projects.models import Role
-from webapp.review import deciding, leasing, screen
+from webapp.questions import asking
+from webapp.review import deciding, history, leasing, screen, serializers
+from webapp.review.batch import perform
+from webapp.review.concordance import concordance
+from webapp.review.finding import find_eojeol, find_sentence
+from webapp.review.retexting import retext
+
+_NO_CONTENT = extend_schema(responses={204: None})
+_NEIGHBOURS = 2
 
 
-class IdField(serializers.IntegerField):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(min_value=1, max_value=2**63 - 1, **options)
-
-
-class CandidateSerializer(serializers.Serializer):
-    morphemes = MorphemesField()
-    probability = serializers.FloatField(allow_null=True)
-    precedents = serializers.IntegerField(help_text="How often people here chose it for this word.")
-
-
-class EojeolSerializer(serializers.Serializer):
-    id = IdField()
-    surface = serializers.CharField()
-    state = serializers.ChoiceField(["queued", "accepted", "decided"])
-    analysis = MorphemesField()
-    decision = serializers.UUIDField(allow_null=True)
-    reasons = serializers.ListField(child=serializers.ChoiceField((~Reason(0)).names))
-    candidates = CandidateSerializer(many=True)
-
-
-class SentenceSerializer(serializers.Serializer):
-    id = IdField()
-    document = serializers.CharField()
-    text = serializers.CharField()
-    model = IdField(allow_null=True)
-    blind = serializers.BooleanField()
-    eojeols = EojeolSerializer(many=True)
-
-
-class ClaimSerializer(serializers.Serializer):
-    count = serializers.IntegerField(min_value=1, max_value=20, default=1, write_only=True)
-    sentences = SentenceSerializer(many=True, read_only=True)
-    queued = serializers.IntegerField(read_only=True, help_text="Eojeols left in the project.")
-    empty = serializers.DictField(
-        read_only=True, allow_null=True, help_text="With no sentences: a `code` and a `message`."
-    )
-
-
-class DecisionSerializer(serializers.Serializer):
-    key = serializers.UUIDField(help_text="A new UUID. Sending the same one again changes nothing.")
-    eojeol = IdField(write_only=True)
-    analysis = MorphemesField(write_only=True)
-    supersedes = serializers.UUIDField(
-        default=None, allow_null=True, write_only=True, help_text="The eojeol's `decision`."
-    )
-    model = IdField(default=None, allow_null=True, write_only=True)
-    shown = serializers.ListField(
-        child=MorphemesField(), max_length=20, default=list, write_only=True
-    )
-    outcome = serializers.CharField(read_only=True)
-
-
-class ParseSerializer(serializers.Serializer):
-    text = serializers.CharField(max_length=20_000, allow_blank=True, write_only=True)
-    surface = serializers.CharField(max_length=20_000, write_only=True)
-    morphemes = MorphemesField(read_only=True)
-
-
-class SkipSerializer(serializers.Serializer):
-    sentence = IdField()
-
-
-class Review(ProjectViewSet):
+class AnnotatorViewSet(ProjectViewSet):
     role = Role.ANNOTATOR
+    pagination_class = None
 
-    @action(detail=False, methods=["post"], serializer_class=ClaimSerializer)
+
+class Review(AnnotatorViewSet):
+    def _fields(self) -> dict[str, Any]:
+        return validated(self.get_serializer_class(), self.request)
+
+    def _queued(self) -> int:
+        return totals(self.project.documents.to_annotate()).queued
+
+    @action(detail=False, methods=["post"], serializer_class=serializers.ClaimSerializer)
     def claim(self, request: Request, **_: Any) -> Response:
         """Lease sentences for fifteen minutes. Those that you already hold come first."""
         project, user = self.project, self.member.user
-        ids = leasing.claim(project, user, validated(ClaimSerializer, request)["count"])
+        ids = leasing.claim(project, user, **self._fields())
         return Response(
             {
-                "sentences": screen.describe(project, ids),
-                "queued": totals(project.documents.to_annotate()).queued,
+                "sentences": screen.describe(project, user, ids),
+                "queued": self._queued(),
+                "answers": asking.unread_answers(self.member).count(),
                 "empty": None if ids else leasing.why_empty(project, user)._asdict(),
             }
         )
 
-    @action(detail=False, methods=["post"], serializer_class=DecisionSerializer)
+    @action(detail=False, methods=["post"], serializer_class=serializers.DecisionSerializer)
     def decide(self, request: Request, **_: Any) -> Response:
         """Record a decision. 409 means that someone else has decided, or holds the sentence."""
-        fields = validated(DecisionSerializer, request)
-        decision = deciding.decide(self.project, self.member.user, **fields)
+        decision = deciding.decide(self.project, self.member.user, **self._fields())
         return Response({"key": decision.key, "outcome": decision.outcome})
 
-    @action(detail=False, methods=["post"], serializer_class=ParseSerializer)
-    def parse(self, request: Request, **_: Any) -> Response:
-        """Turn a typed analysis such as `나서/VV+었/EP` into morphemes. Nothing is stored."""
-        morphemes = deciding.parse_typed(self.project, **validated(ParseSerializer, request))
-        return Response({"morphemes": morphemes})
+    @_NO_CONTENT
+    @action(detail=False, methods=["post"], serializer_class=serializers.UndoSerializer)
+    def undo(self, request: Request, **_: Any) -> Response:
+        """Take back a decision of yours, if it is still the eojeol's latest."""
+        deciding.undo(self.project, self.member.user, **self._fields())
+        return Response(status=204)
 
-    @extend_schema(responses={204: None})
-    @action(detail=False, methods=["post"], serializer_class=SkipSerializer)
+    @_NO_CONTENT
+    @action(detail=False, methods=["post"], serializer_class=serializers.SkipSerializer)
     def skip(self, request: Request, **_: Any) -> Response:
         """Leave a sentence to the others."""
-        sentence_id = validated(SkipSerializer, request)["sentence"]
-        leasing.skip(
-            get_object_or_404(self.project.sentences.to_annotate(), id=sentence_id),
-            self.member.user,
-        )
+        leasing.skip(self.project, self.member.user, **self._fields())
         return Response(status=204)
 
     @extend_schema(request=None, responses={204: None})
@@ -124,3 +76,93 @@ class Review(ProjectViewSet):
         """Have the sentences that you skipped served to you again."""
         leasing.forget_skips(self.project, self.member.user)
         return Response(status=204)
+
+    @_NO_CONTENT
+    @action(detail=False, methods=["post"], serializer_class=serializers.FlagSerializer)
+    def flag(self, request: Request, **_: Any) -> Response:
+        """Ask the managers about an eojeol."""
+        asking.ask(self.project, self.member.user, **self._fields())
+        return Response(status=204)
+
+    @action(detail=False, methods=["post"], serializer_class=serializers.BatchSerializer)
+    def batch(self, request: Request, **_: Any) -> Response:
+        """Decide, undo, skip and flag, in order. A refused operation does not stop the rest."""
+        fields, user = self._fields(), self.member.user
+        # Someone else may have signed in on this browser since the work was done.
+        if fields.get("user", user.id) != user.id:
+            raise PermissionDenied
+        refusals = [perform(self.project, user, **each) for each in fields["operations"]]
+        return Response({"refusals": refusals, "queued": self._queued()})
+
+    @action(detail=False, methods=["post"], serializer_class=serializers.ParseSerializer)
+    def parse(self, request: Request, **_: Any) -> Response:
+        """Turn a typed analysis such as `나서/VV+었/EP` into morphemes. Nothing is stored."""
+        fields = self._fields()
+        morphemes = deciding.parse_typed(self.project, **fields)
+        fits = can_yield(morphemes, fields["surface"])
+        return Response({"morphemes": morphemes, "yields_surface": fits})
+
+    @extend_schema(responses=LineSerializer(many=True))
+    @action(detail=False)
+    def recent(self, request: Request, **_: Any) -> Response:
+        """The sentences that you last worked on."""
+        return Response(history.recent_work(self.project, self.member.user))
+
+    @extend_schema(parameters=[serializers.SinceSerializer], responses=serializers.EffortSerializer)
+    @action(detail=False)
+    def effort(self, request: Request, **_: Any) -> Response:
+        """Your decisions since a time, and the seconds that they took."""
+        since = validated(serializers.SinceSerializer, request)["since"]
+        return Response(history.effort(self.project, self.member.user, since))
+
+
+class Sentences(AnnotatorViewSet):
+    @extend_schema(request=None, responses=serializers.SentenceSerializer)
+    @action(detail=True, methods=["post"])
+    def open(self, request: Request, pk: int, **_: Any) -> Response:
+        """Any sentence, to look at or correct. It is leased to you if it has work and is free."""
+        leasing.hold_if_free(find_sentence(self.project, pk), self.member.user)
+        return Response(screen.describe(self.project, self.member.user, [pk])[0])
+
+    @extend_schema(responses=serializers.NeighboursSerializer)
+    @action(detail=True)
+    def neighbours(self, request: Request, pk: int, **_: Any) -> Response:
+        sentence = find_sentence(self.project, pk)
+        before, after = (
+            list(rows.values_list("text", flat=True)[:_NEIGHBOURS])
+            for rows in (sentence.preceding(), sentence.following())
+        )
+        return Response({"before": before[::-1], "after": after})
+
+    @extend_schema(
+        request=serializers.RetextSerializer, responses=serializers.SentenceSerializer(many=True)
+    )
+    @action(detail=True, methods=["post"])
+    def text(self, request: Request, pk: int, **_: Any) -> Response:
+        """Correct, split or join. Unchanged eojeols keep their decisions."""
+        fields = validated(serializers.RetextSerializer, request)
+        ids = retext(self.project, self.member.user, sentence=pk, **fields)
+        return Response(screen.describe(self.project, self.member.user, ids))
+
+
+class Eojeols(AnnotatorViewSet):
+    @extend_schema(
+        parameters=[serializers.AfterSerializer], responses=serializers.ConcordanceSerializer
+    )
+    @action(detail=True)
+    def concordance(self, request: Request, pk: int, **_: Any) -> Response:
+        """The queued occurrences of this word that you may decide, twenty to a page."""
+        page = validated(serializers.AfterSerializer, request)
+        eojeol = find_eojeol(self.project, pk)
+        return Response(concordance(self.project, self.member.user, eojeol, **page))
+
+    @extend_schema(responses=serializers.PrecedentsSerializer)
+    @action(detail=True)
+    def precedents(self, request: Request, pk: int, **_: Any) -> Response:
+        """How people here have analysed this word and its morphemes. Empty in blind work."""
+        return Response(precedents_for(self.project, find_eojeol(self.project, pk)))
+
+    @extend_schema(responses=serializers.EventSerializer(many=True))
+    @action(detail=True)
+    def history(self, request: Request, pk: int, **_: Any) -> Response:
+        return Response(history.history(find_eojeol(self.project, pk), self.member.user))

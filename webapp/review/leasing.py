@@ -1,21 +1,27 @@
 """Who works on which sentence."""
 
+from collections.abc import Collection
 from datetime import timedelta
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from webapp.accounts.models import User
-from webapp.corpus.models import Pool, Sentence, SentenceQuerySet
+from webapp.corpus.models import Eojeol, Pool, Sentence, SentenceQuerySet, State
 from webapp.corpus.tallies import totals
+from webapp.errors import ConflictError
 from webapp.projects.models import Project
-from webapp.review.models import Lease, Skip
+from webapp.review.models import LapsedLease, Lease, Skip
 
 LIFETIME = timedelta(minutes=15)
 # Comparison sentences are checked in full and teach nothing, so they are spread out.
 _COMPARISON_EVERY = 5
+
+
+def live_leases() -> QuerySet[Lease]:
+    return Lease.objects.filter(expires__gt=timezone.now())
 
 
 def _queue(project: Project) -> SentenceQuerySet:
@@ -26,23 +32,19 @@ def _skipped_by(user: User) -> Exists:
     return Exists(Skip.objects.filter(sentence=OuterRef("id"), user=user))
 
 
-def claim(project: Project, user: User, count: int) -> list[int]:
+def claim(project: Project, user: User, count: int, holding: Collection[int] = ()) -> list[int]:
     """Up to `count` sentences that are now this user's alone, those held before first."""
     with project.locked():
-        now = timezone.now()
-        leases = Lease.objects.filter(project=project)
-        leases.filter(expires__lte=now).delete()
+        expires, leases = timezone.now() + LIFETIME, Lease.objects.filter(project=project)
         own = leases.filter(user=user)
-        own.update(expires=now + LIFETIME)
-        workable = own.filter(sentence__queued__gt=0, sentence__document__hidden=False)
-        held = list(workable.order_by("sentence").values_list("sentence", flat=True)[:count])
-        free = _queue(project).filter(
-            ~Exists(leases.filter(sentence=OuterRef("id"))), ~_skipped_by(user)
-        )
+        own.update(expires=expires)
+        _lapse(project)
+        wanted = _queue(project).exclude(id__in=holding)
+        workable = wanted.filter(id__in=own.values("sentence")).order_by("-pool", "id")
+        held = list(workable.values_list("id", flat=True)[:count])
+        free = wanted.filter(~Exists(leases.filter(sentence=OuterRef("id"))), ~_skipped_by(user))
         while len(held) < count and (sentence_id := _next(free, project.sentences_served)):
-            leases.create(
-                sentence_id=sentence_id, project=project, user=user, expires=now + LIFETIME
-            )
+            leases.create(sentence_id=sentence_id, project=project, user=user, expires=expires)
             held.append(sentence_id)
             project.sentences_served += 1
         project.save(update_fields=["sentences_served"])
@@ -57,10 +59,50 @@ def _next(free: SentenceQuerySet, served: int) -> int | None:
     return next(filter(None, (ids.filter(pool=pool).first() for pool in pools)), None)
 
 
-def skip(sentence: Sentence, user: User) -> None:
-    with sentence.project.locked():
-        Skip.objects.get_or_create(sentence=sentence, user=user)
-        Lease.objects.filter(sentence=sentence, user=user).delete()
+def _lapse(project: Project) -> None:
+    for lease in Lease.objects.filter(project=project, expires__lte=timezone.now()):
+        LapsedLease.objects.get_or_create(sentence_id=lease.sentence_id, user_id=lease.user_id)
+        lease.delete()
+
+
+def hold_if_free(sentence: Sentence, user: User) -> None:
+    project = sentence.project
+    with project.locked():
+        _lapse(project)
+        if not project.sentences.filter(id=sentence.id).finished().exists():
+            lease = {"project": project, "user": user, "expires": timezone.now() + LIFETIME}
+            Lease.objects.get_or_create(sentence=sentence, defaults=lease)
+            Skip.objects.filter(sentence=sentence, user=user).delete()
+
+
+def refuse_if_taken(sentence: Sentence, user: User, honour_lapsed: bool = False) -> None:
+    lease = live_leases().filter(sentence=sentence).exclude(user=user).first()
+    if lease and not (honour_lapsed and LapsedLease.objects.filter(sentence=sentence, user=user)):
+        raise ConflictError(_("%s is now working on this sentence.") % lease.user)
+
+
+def settle(user: User, eojeol: Eojeol) -> bool:
+    """Renew or end the lease once an eojeol has changed. True if its sentence is finished."""
+    sentence = eojeol.placed_in
+    pending = sentence.eojeols.filter(state__in=[State.WAITING, State.QUEUED])
+    decisions = list(pending.values_list("decision", flat=True))
+    lease = Lease.objects.filter(sentence=sentence)
+    if not decisions:
+        lease.delete()
+    elif None not in decisions and eojeol.decision and not eojeol.decision.previous_id:
+        # Only second looks are left. They go back to the queue, where someone else may take them.
+        lease.filter(user=user).delete()
+    else:
+        lease.filter(user=user).update(expires=timezone.now() + LIFETIME)
+    return not decisions
+
+
+def skip(project: Project, user: User, sentence: int) -> None:
+    """A sentence that is no longer there needs no skipping."""
+    with project.locked():
+        for row in project.sentences.to_annotate().filter(id=sentence):
+            Skip.objects.get_or_create(sentence=row, user=user)
+            Lease.objects.filter(sentence=row, user=user).delete()
 
 
 def forget_skips(project: Project, user: User) -> None:
@@ -78,11 +120,9 @@ def why_empty(project: Project, user: User) -> Emptiness:
     if not counts.sentences:
         return Emptiness("no_text", _("This project has no raw text yet."))
     if counts.waiting:
-        return Emptiness(
-            "analysing", _("The text is waiting to be analysed. Sentences appear here as it is.")
-        )
+        return Emptiness("analysing", _("Text is waiting to be analysed. It will appear here."))
     if counts.queued and _queue(project).filter(_skipped_by(user)).exists():
-        return Emptiness("skipped", _("What is left, you have skipped."))
+        return Emptiness("skipped", _("What is left, you have skipped or asked about."))
     if counts.queued:
         return Emptiness("leased", _("Other people are working on the sentences that are left."))
     return Emptiness("done", _("Nothing is left to review."))

@@ -20,6 +20,16 @@ class Lease(models.Model):
         return f"{self.user} holds sentence {self.sentence_id}"
 
 
+class LapsedLease(models.Model):
+    """A lease that ran out. Its holder may have gone on working offline, and that work counts."""
+
+    sentence = models.ForeignKey(Sentence, models.CASCADE)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE)
+
+    def __str__(self) -> str:
+        return f"{self.user} held sentence {self.sentence_id}"
+
+
 class Skip(models.Model):
     """A sentence that one person has left to the others."""
 
@@ -43,18 +53,24 @@ class Decision(models.Model):
 
     # Made by the client, so that a request sent twice counts once.
     key = models.UUIDField(unique=True)
-    project = models.ForeignKey(Project, models.PROTECT, related_name="decisions")
+    project = models.ForeignKey(Project, models.PROTECT, related_name="decisions", db_index=False)
     eojeol = models.ForeignKey(Eojeol, models.PROTECT, related_name="decisions")
+    previous = models.ForeignKey("self", models.PROTECT, null=True, db_index=False)
     analysis = models.ForeignKey(Analysis, models.DO_NOTHING, db_index=False)
     outcome = models.CharField(max_length=20, choices=Outcome)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT)
     created = models.DateTimeField(auto_now_add=True)
+    # Time spent on it, as the review screen measures it.
+    seconds = models.FloatField(null=True)
 
     # What was on screen: the model (null for the cold start), its candidates as notations, in
     # order, and why the eojeol was queued.
     model = models.ForeignKey("learning.Model", models.PROTECT, null=True, db_index=False)
     shown = PackedField()
     reasons = models.PositiveIntegerField()
+
+    class Meta:
+        indexes = (models.Index(fields=["project", "user", "created"], name="own_decisions"),)
 
     def __str__(self) -> str:
         return str(self.key)
@@ -65,18 +81,26 @@ class Decision(models.Model):
         super().save(**options)
 
 
-class Precedent(models.Model):
-    """How often people in a project have given a word one analysis."""
+class Retraction(models.Model):
+    """An undo, by the one who decided. The decision itself stays on record."""
 
-    project = models.ForeignKey(Project, models.CASCADE, db_index=False)
-    word = models.TextField()
-    analysis = models.ForeignKey(Analysis, models.DO_NOTHING, db_index=False)
-    count = models.PositiveIntegerField(default=0)
-
-    class Meta:
-        constraints = (
-            models.UniqueConstraint(fields=["project", "word", "analysis"], name="one_precedent"),
-        )
+    decision = models.OneToOneField(Decision, models.PROTECT, primary_key=True)
+    created = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
-        return self.word
+        return f"undo of decision {self.decision_id}"
+
+
+class TextEdit(models.Model):
+    """A correction of the text. Each sentence that came of it has a row."""
+
+    key = models.UUIDField(db_index=True)
+    sentence = models.ForeignKey(Sentence, models.PROTECT, related_name="edits")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT)
+    created = models.DateTimeField(auto_now_add=True)
+    # The texts of the sentences.
+    before = models.JSONField()
+    after = models.JSONField()
+
+    def __str__(self) -> str:
+        return str(self.key)

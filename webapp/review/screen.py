@@ -4,99 +4,89 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from django.utils.translation import gettext_lazy as _
+from django.db.models import Count
 
 from annotator.corpus import Analysis, Candidate, Reason
-from annotator.notation import split_formatted
 from annotator.ranking import MAX_CANDIDATES
-from annotator.text import reading
+from webapp.accounts.models import User
 from webapp.corpus.loading import unpack_candidates
-from webapp.corpus.models import Eojeol, Pool, Proposal, State
+from webapp.corpus.models import STATE_NAMES, Eojeol, Proposal, State
+from webapp.precedents import lookup
 from webapp.projects.models import Project
-from webapp.review.models import Precedent
+from webapp.questions.models import Question
 
-REASON_TEXTS = {
-    Reason.NO_MODEL: _("No model is trained yet, so every eojeol is checked."),
-    Reason.ODD_TEXT: _("It has unusual characters."),
-    Reason.HELD_BACK: _("This sentence is checked in full, to compare models on."),
-    Reason.CALIBRATION: _("Calibration: the candidates are in no order of merit."),
-    Reason.SECOND_LOOK: _("Second look: the first answer was not the model's."),
-    Reason.AGREEMENT_RULE: _("The analyzer and the tagger disagree."),
-    Reason.THRESHOLD_RULE: _("The analyzer's second choice is within the threshold."),
-    Reason.CONFIDENCE_RULE: _("The model is not sure enough."),
-    Reason.MODELS_DISAGREE: _("The models disagree."),
-    Reason.UNSEEN_WORD: _("Unseen word."),
-    Reason.CLOSE_SECOND: _("Close second."),
-}
 _BLIND_REASONS = Reason.CALIBRATION | Reason.SECOND_LOOK
 _BLIND_CANDIDATES = 5
-_PRECEDENTS_SHOWN = 3
-_STATE_NAMES = [state.name.lower() for state in State]
 
 # An analysis, and the model's probability for it; None for one that only people have given.
 Offer = tuple[Analysis, float | None]
 
 
-def describe(project: Project, sentence_ids: Sequence[int]) -> list[dict[str, Any]]:
+def describe(project: Project, user: User, sentence_ids: Sequence[int]) -> list[dict[str, Any]]:
     proposals = Proposal.objects.select_related("sentence__document").in_bulk(sentence_ids)
-    eojeols: dict[int, list[Eojeol]] = defaultdict(list)
+    eojeols: dict[int | None, list[Eojeol]] = defaultdict(list)
     rows = Eojeol.objects.filter(sentence_id__in=sentence_ids).order_by("sentence", "position")
     for eojeol in rows.select_related("analysis", "decision").defer("decision__shown"):
         eojeols[eojeol.sentence_id].append(eojeol)
-    words = {reading(eojeol.surface) for group in eojeols.values() for eojeol in group}
-    precedents = _precedents(project, words)
+    precedents = lookup.by_word({e.word_id for group in eojeols.values() for e in group})
+    queued_words = rows.filter(state=State.QUEUED).order_by().values("word")
+    queued = Eojeol.objects.filter(word__in=queued_words, state=State.QUEUED).values_list("word")
+    occurrences = dict(queued.annotate(Count("word")))
+    questions: dict[int, list[Question]] = defaultdict(list)
+    for question in Question.objects.filter(eojeol__sentence__in=sentence_ids).select_related(
+        "user"
+    ):
+        questions[question.eojeol_id].insert(0, question)
     rules = project.rules
-    described = []
-    for proposal in (proposals[sentence_id] for sentence_id in sentence_ids):
-        sentence = proposal.sentence
-        is_blind = sentence.pool == Pool.CALIBRATION
-        pairs = zip(eojeols[sentence.id], unpack_candidates(proposal.candidates), strict=True)
-        described.append(
-            {
-                "id": sentence.id,
-                "document": sentence.document.name,
-                "text": sentence.text,
-                "model": proposal.model_id,
-                "blind": is_blind,
-                "eojeols": [
-                    _eojeol(eojeol, rules.offer(candidates), is_blind, precedents)
-                    for eojeol, candidates in pairs
-                ],
-            }
-        )
-    return described
 
+    def describe_eojeol(eojeol: Eojeol, proposed: list[Candidate], blind: bool) -> dict[str, Any]:
+        notes = [
+            {"user": question.user.username, "comment": question.comment, "answer": question.answer}
+            for question in questions[eojeol.id]
+            if not blind or question.user == user
+        ]
+        alike = 0 if blind else occurrences.get(eojeol.word_id, 0) - (eojeol.state == State.QUEUED)
+        known = {} if blind else precedents[eojeol.word_id]
+        extras = {"alike": alike, "questions": notes}
+        return _eojeol(eojeol, rules.offer(proposed), blind, known) | extras
 
-def _precedents(project: Project, words: set[str]) -> dict[str, dict[Analysis, int]]:
-    found: dict[str, dict[Analysis, int]] = defaultdict(dict)
-    rows = Precedent.objects.filter(project=project, word__in=words, count__gt=0).order_by("-count")
-    for word, notation, count in rows.values_list("word", "analysis__notation", "count"):
-        if len(found[word]) < _PRECEDENTS_SHOWN:
-            found[word][split_formatted(notation)] = count
-    return found
+    return [
+        {
+            "id": sentence.id,
+            "document": sentence.document.name,
+            "text": sentence.text,
+            "original": sentence.original,
+            "model": proposal.model_id,
+            "blind": sentence.is_blind,
+            "eojeols": [
+                describe_eojeol(eojeol, proposed, sentence.is_blind)
+                for eojeol, proposed in zip(
+                    eojeols[sentence.id], unpack_candidates(proposal.candidates), strict=True
+                )
+            ],
+        }
+        for proposal in (proposals[sentence_id] for sentence_id in sentence_ids)
+        for sentence in [proposal.sentence]
+    ]
 
 
 def _eojeol(
-    eojeol: Eojeol,
-    candidates: list[Candidate],
-    is_blind: bool,
-    all_precedents: dict[str, dict[Analysis, int]],
+    eojeol: Eojeol, candidates: list[Candidate], is_blind: bool, precedents: dict[Analysis, int]
 ) -> dict[str, Any]:
     reasons = Reason(eojeol.reasons if eojeol.state == State.QUEUED else 0)
     current = eojeol.analysis.morphemes if eojeol.analysis else ()
-    precedents = {} if is_blind else all_precedents[reading(eojeol.surface)]
     offers: list[Offer]
     if is_blind:
         reasons &= _BLIND_REASONS
         choices = {candidate.analysis for candidate in candidates[:_BLIND_CANDIDATES]}
-        offers = [(analysis, None) for analysis in sorted(choices | {current})]
+        offers = [(analysis, None) for analysis in sorted(choices | {current}) if analysis]
     else:
         is_new_word = eojeol.doubts is None or bool(eojeol.doubts & Reason.UNSEEN_WORD)
         offers = _with_precedents(candidates, list(precedents), is_new_word)
     return {
         "id": eojeol.id,
         "surface": eojeol.surface,
-        "state": _STATE_NAMES[eojeol.state],
+        "state": STATE_NAMES[eojeol.state],
         "analysis": () if is_blind and eojeol.state != State.DECIDED else current,
         "decision": eojeol.decision.key if eojeol.decision else None,
         "reasons": reasons.names,
@@ -114,5 +104,5 @@ def _with_precedents(
     shares = {candidate.analysis: candidate.probability for candidate in candidates}
     ranked = list(shares)
     missing = [analysis for analysis in precedents if analysis not in ranked[:6]]
-    order = [*precedents, *ranked] if is_new_word else [ranked[0], *missing, *ranked[1:]]
+    order = [*precedents, *ranked] if is_new_word else [*ranked[:1], *missing, *ranked[1:]]
     return [(analysis, shares.get(analysis)) for analysis in dict.fromkeys(order)][:MAX_CANDIDATES]

@@ -102,7 +102,9 @@ class Migration(migrations.Migration):
                 ("accepted", models.PositiveIntegerField(default=0)),
                 ("decided", models.PositiveIntegerField(default=0)),
                 ("position", models.PositiveIntegerField()),
+                ("part", models.PositiveIntegerField(default=0)),
                 ("text", models.TextField()),
+                ("original", models.TextField(blank=True)),
                 ("source_id", models.TextField(blank=True)),
                 ("metadata", models.JSONField(default=dict)),
                 ("draw", models.FloatField()),
@@ -114,6 +116,18 @@ class Migration(migrations.Migration):
                 ),
                 ("priority", models.FloatField()),
                 ("proposals_current", models.BooleanField(default=False)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Word",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField()),
             ],
         ),
     ]

@@ -44,10 +44,7 @@ class Migration(migrations.Migration):
             model_name="eojeol",
             name="analysis",
             field=models.ForeignKey(
-                db_index=False,
-                null=True,
-                on_delete=django.db.models.deletion.DO_NOTHING,
-                to="corpus.analysis",
+                null=True, on_delete=django.db.models.deletion.DO_NOTHING, to="corpus.analysis"
             ),
         ),
         migrations.AddField(
@@ -100,9 +97,24 @@ class Migration(migrations.Migration):
             name="sentence",
             field=models.ForeignKey(
                 db_index=False,
+                null=True,
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="eojeols",
                 to="corpus.sentence",
+            ),
+        ),
+        migrations.AddField(
+            model_name="word",
+            name="project",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.CASCADE, to="projects.project"
+            ),
+        ),
+        migrations.AddField(
+            model_name="eojeol",
+            name="word",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, to="corpus.word"
             ),
         ),
         migrations.AddConstraint(
@@ -121,7 +133,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="sentence",
-            index=models.Index(fields=["document", "position"], name="sentence_order"),
+            index=models.Index(fields=["document", "position", "part"], name="sentence_order"),
         ),
         migrations.AddIndex(
             model_name="sentence",
@@ -139,8 +151,16 @@ class Migration(migrations.Migration):
                 name="review_queue",
             ),
         ),
+        migrations.AddConstraint(
+            model_name="word",
+            constraint=models.UniqueConstraint(fields=("project", "text"), name="one_word"),
+        ),
         migrations.AddIndex(
             model_name="eojeol",
             index=models.Index(fields=["sentence", "position"], name="eojeol_order"),
+        ),
+        migrations.AddIndex(
+            model_name="eojeol",
+            index=models.Index(fields=["word", "state"], name="eojeol_word"),
         ),
     ]

@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import django.utils.translation
 from django.conf import settings
 from django.db import migrations, models
 
@@ -51,6 +52,10 @@ class Migration(migrations.Migration):
                 ("queue", models.CharField(max_length=20)),
                 ("subject", models.CharField(blank=True, max_length=255)),
                 ("arguments", models.JSONField(default=dict)),
+                (
+                    "language",
+                    models.CharField(default=django.utils.translation.get_language, max_length=10),
+                ),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 (
                     "status",

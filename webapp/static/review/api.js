@@ -5,28 +5,47 @@ const TIMEOUT_MS = 30_000;
 /** The server understood the request and said no. Sending it again would not help. */
 export class Refusal extends Error {}
 
-/** The request may not have arrived. `message` is "offline" or "signed-out". */
-export class Unsent extends Error {}
+/** The request may not have arrived. `state` is "offline" or "signed-out". */
+export class Unsent extends Error {
+  constructor(state) {
+    const isOffline = state === "offline";
+    super(isOffline ? gettext("The server cannot be reached.") : gettext("You are signed out."));
+    this.state = state;
+  }
+}
 
-export async function post(action, body = {}) {
+export function get(path, query = {}) {
+  return request(`${path}/?${new URLSearchParams(query)}`, {});
+}
+
+export function post(path, body = {}) {
   // Read each time, because signing in again changes it.
   const csrfToken = document.cookie.match(/(?:^|; )garyeo_csrf=([^;]*)/)?.[1] ?? "";
+  return request(`${path}/`, {
+    method: "POST",
+    headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken },
+    body: JSON.stringify(body),
+  });
+}
+
+async function request(path, options) {
   let response, answer;
   try {
-    response = await fetch(`${config.api}${action}/`, {
-      method: "POST",
-      headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken },
-      body: JSON.stringify(body),
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
+    response = await fetch(config.api + path, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) });
     answer = response.status === 204 ? null : await response.json();
   } catch {
     throw new Unsent("offline");
   }
   if (response.ok) return answer;
-  if ([401, 403].includes(response.status)) throw new Unsent("signed-out");
   if ([400, 404, 409].includes(response.status)) {
-    throw new Refusal(answer.detail ?? Object.values(answer).flat().join(" "));
+    throw new Refusal(answer.detail ?? JSON.stringify(answer));
   }
-  throw new Unsent("offline");
+  throw new Unsent([401, 403].includes(response.status) ? "signed-out" : "offline");
+}
+
+// crypto.randomUUID is missing on pages served over plain HTTP to other machines.
+export function newKey() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  const hex = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  return hex.replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
 }

@@ -1,11 +1,22 @@
-// The box for typing an analysis. The server parses it, so its rules are written once.
+// The box for typing an analysis. The server parses it, so that its rules are written once.
 
-import { config, post, Refusal } from "./api.js";
-import { byId } from "./render.js";
-import { notation } from "./session.js";
+import { config, post, Unsent } from "./api.js";
+import { notation } from "./analysis.js";
+import { matchingTags, tagRanges } from "./completion.js";
+import { byId, chips, element, isComposing, setText } from "./dom.js";
+
+const PREVIEW_DELAY_MS = 120;
 
 export class Editor {
+  #input = byId("typed");
   #eojeol = null;
+  /** The latest text sent to the server, and the promise of its verdict. */
+  #parsed = null;
+  /** The text that Enter has already been warned about. */
+  #warned = null;
+  #suggestions = [];
+  #highlighted = 0;
+  #timer;
 
   constructor(onAnalysis) {
     this.onAnalysis = onAnalysis;
@@ -13,11 +24,11 @@ export class Editor {
       event.preventDefault();
       this.#submit();
     });
-    byId("typed").addEventListener("keydown", (event) => {
-      // Safari ends the composition first, and marks the key that ended it with 229.
-      const isComposing = event.isComposing || event.keyCode === 229;
-      if (event.key === "Enter" && isComposing) event.preventDefault();
-      if (event.key === "Escape" && !isComposing) this.close();
+    this.#input.addEventListener("keydown", (event) => this.#onKey(event));
+    this.#input.addEventListener("input", () => {
+      this.#suggest();
+      clearTimeout(this.#timer);
+      this.#timer = setTimeout(() => this.#preview(), PREVIEW_DELAY_MS);
     });
   }
 
@@ -26,37 +37,133 @@ export class Editor {
   }
 
   open(eojeol, morphemes) {
-    this.#eojeol = eojeol;
+    [this.#eojeol, this.#parsed, this.#warned] = [eojeol, null, null];
     byId("editor").hidden = false;
-    byId("editor-error").textContent = "";
-    const input = byId("typed");
-    input.value = notation(morphemes);
-    input.focus();
-    const untagged = input.value.indexOf("/?");
-    if (untagged >= 0) input.setSelectionRange(untagged + 1, untagged + 2);
+    byId("preview").replaceChildren();
+    setText("editor-error", "");
+    this.#input.value = notation(morphemes);
+    this.#input.focus();
+    const untagged = tagRanges(this.#input.value).find(([start]) => this.#input.value[start] === "?");
+    if (untagged) this.#input.setSelectionRange(...untagged);
+    else this.#input.select();
+    this.#suggest(Boolean(untagged));
   }
 
   close() {
     this.#eojeol = null;
-    byId("typed").blur();
+    clearTimeout(this.#timer);
     byId("editor").hidden = true;
+    byId("bench").focus();
   }
 
   closeUnlessOn(eojeol) {
-    if (this.isOpen && this.#eojeol !== eojeol) this.close();
+    if (this.isOpen && this.#eojeol.id !== eojeol?.id) this.close();
+  }
+
+  #onKey(event) {
+    if (isComposing(event)) {
+      if (event.code.endsWith("Enter")) event.preventDefault();
+      return;
+    }
+    const offset = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (event.key === "Escape") this.close();
+    else if (event.key === "Tab") this.#complete(event.shiftKey ? -1 : 1);
+    else if (offset) this.#highlight(this.#highlighted + offset);
+    else return;
+    event.preventDefault();
+  }
+
+  #rangeAtCaret() {
+    const { value, selectionStart, selectionEnd } = this.#input;
+    return tagRanges(value).find(([start, end]) => start <= selectionStart && selectionEnd <= end);
+  }
+
+  #suggest(isWanted = true) {
+    const range = isWanted && this.#rangeAtCaret();
+    this.#suggestions = range ? matchingTags(this.#input.value.slice(...range)) : [];
+    this.#highlight(0);
+  }
+
+  #highlight(index) {
+    this.#highlighted = Math.max(0, Math.min(index, this.#suggestions.length - 1));
+    const options = this.#suggestions.map((tag, at) =>
+      element(
+        "li",
+        {
+          id: `suggestion-${at}`,
+          role: "option",
+          ariaSelected: String(at === this.#highlighted),
+          onmousedown: (event) => {
+            event.preventDefault();
+            this.#highlighted = at;
+            this.#complete(1);
+          },
+        },
+        element("code", {}, tag),
+        ` ${config.tags[tag].korean}`,
+      ),
+    );
+    byId("suggestions").replaceChildren(...options);
+    byId("suggestions").hidden = !options.length;
+    this.#input.ariaExpanded = String(options.length > 0);
+    this.#input.setAttribute("aria-activedescendant", options[this.#highlighted]?.id ?? "");
+  }
+
+  /** Takes the highlighted tag, and selects the next or the previous tag to type over. */
+  #complete(direction) {
+    const [input, range] = [this.#input, this.#rangeAtCaret()];
+    const tag = this.#suggestions[this.#highlighted];
+    if (range && tag) input.setRangeText(tag, ...range, "end");
+    const ranges = tagRanges(input.value);
+    const next =
+      direction > 0
+        ? ranges.find(([start]) => start > input.selectionStart)
+        : ranges.findLast(([, end]) => end < input.selectionEnd);
+    if (next) input.setSelectionRange(...next);
+    this.#suggest(Boolean(next));
+    this.#preview();
+  }
+
+  /** Resolves to { morphemes, yields_surface } or { error }. */
+  #parse() {
+    const text = this.#input.value;
+    if (this.#parsed?.text !== text) {
+      const verdict = post("review/parse", { text, surface: this.#eojeol.surface }).catch((error) => {
+        if (error instanceof Unsent) this.#parsed = null;
+        return { error };
+      });
+      this.#parsed = { text, verdict };
+    }
+    return this.#parsed.verdict;
+  }
+
+  /** Resolves to the verdict, or to null if the text or the eojeol has changed meanwhile. */
+  async #preview() {
+    const [eojeol, text] = [this.#eojeol, this.#input.value];
+    const verdict = await this.#parse();
+    if (this.#eojeol !== eojeol || this.#input.value !== text) return null;
+    byId("preview").replaceChildren(verdict.morphemes ? chips(verdict.morphemes) : "");
+    const misfit = gettext("These morphemes do not spell this eojeol.");
+    setText("editor-error", verdict.yields_surface === false ? `⚠ ${misfit}` : "");
+    return verdict;
   }
 
   async #submit() {
-    const eojeol = this.#eojeol;
-    try {
-      const { morphemes } = await post("parse", { text: byId("typed").value, surface: eojeol.surface });
-      // A second Enter, or a click elsewhere, may have moved on while the server answered.
-      if (this.#eojeol !== eojeol) return;
+    clearTimeout(this.#timer);
+    const [text, verdict] = [this.#input.value, await this.#preview()];
+    if (!verdict) return;
+    if (verdict.error instanceof Unsent) {
+      // It is parsed when it is sent, and comes back as a refusal if it is wrong.
       this.close();
-      this.onAnalysis(morphemes);
-    } catch (error) {
-      const cause = error instanceof Refusal ? error.message : config.texts.unreachable;
-      byId("editor-error").textContent = cause;
+      this.onAnalysis([[text, "…"]], text);
+    } else if (verdict.error) {
+      setText("editor-error", verdict.error.message);
+    } else if (verdict.yields_surface || this.#warned === text) {
+      this.close();
+      this.onAnalysis(verdict.morphemes);
+    } else {
+      this.#warned = text;
+      byId("editor-error").append(" ", gettext("Press Enter again to keep them."));
     }
   }
 }

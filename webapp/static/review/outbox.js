@@ -1,32 +1,59 @@
-// Decisions wait here, in the browser's storage, until the server has acknowledged them.
-// Each has its own storage key, so two tabs never overwrite each other's.
+// Operations wait here, in the browser's storage, until the server has acknowledged them. Each has
+// its own storage key, so tabs never overwrite each other's, and any tab may send them.
+//
+// An item is { action, body, label, sentence, patch }: the request, its name for people, the id of
+// its sentence, and what it does to the screen's copy of an eojeol.
 
-import { config, post, Refusal, Unsent } from "./api.js";
+import { config, newKey, post } from "./api.js";
 
-const RETRY_MS = 2000;
+const RETRY_MS = 1500;
+const BATCH_SIZE = 50;
+const PENDING = `${config.storageKey}pending:`;
+const REFUSED = `${config.storageKey}refused:`;
 
-function storedKeys() {
-  return Object.keys(localStorage).filter((key) => key.startsWith(config.storageKey)).sort();
+function stored(prefix) {
+  const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefix));
+  const entries = keys.sort().map((key) => [key, JSON.parse(localStorage.getItem(key))]);
+  // Another tab may have removed one meanwhile.
+  return entries.filter(([, item]) => item);
 }
 
-export class Outbox {
+/** Fires "item" for what any tab adds, "refusal", "state", and "sent" with the queue's length. */
+export class Outbox extends EventTarget {
   #sending = null;
   #lastStamp = 0;
+  state = "saved";
 
-  constructor({ onState, onRefusal }) {
-    Object.assign(this, { onState, onRefusal });
+  constructor() {
+    super();
+    addEventListener("storage", ({ key, newValue }) => {
+      if (newValue && key.startsWith(PENDING)) this.#announce(JSON.parse(newValue));
+      if (key?.startsWith(REFUSED)) this.#fire("refusal", newValue && JSON.parse(newValue));
+    });
+    addEventListener("beforeunload", (event) => {
+      if (this.pending.length) event.preventDefault();
+    });
   }
 
-  get isEmpty() {
-    return storedKeys().length === 0;
+  get pending() {
+    return stored(PENDING).map(([, item]) => item);
   }
 
-  /** `label` names the item for people, should it be refused. */
-  add(action, body, label) {
+  /** Refused items, each with its `cause`. They stay until a person has seen them. */
+  get refused() {
+    return stored(REFUSED).map(([key, item]) => ({ ...item, key }));
+  }
+
+  dismiss(key) {
+    localStorage.removeItem(key);
+    this.#fire("refusal", null);
+  }
+
+  /** Throws if the browser's storage is full, and then nothing has changed. */
+  add(item) {
     this.#lastStamp = Math.max(Date.now(), this.#lastStamp + 1);
-    const key = `${config.storageKey}${this.#lastStamp}:${newKey()}`;
-    localStorage.setItem(key, JSON.stringify({ action, body, label }));
-    this.flush();
+    localStorage.setItem(`${PENDING}${this.#lastStamp}:${newKey()}`, JSON.stringify(item));
+    this.#announce(item);
   }
 
   /** Resolves once everything has been sent, however long that takes. */
@@ -35,33 +62,47 @@ export class Outbox {
     return this.#sending;
   }
 
+  #announce(item) {
+    this.#fire("item", item);
+    this.flush();
+  }
+
+  #fire(name, detail) {
+    this.dispatchEvent(new CustomEvent(name, { detail }));
+  }
+
+  #show(state) {
+    this.state = state;
+    this.#fire("state");
+  }
+
   async #sendAll() {
-    this.onState("saving");
-    // Lets `flush` store this promise before it is cleared below.
-    await null;
-    for (let key; (key = storedKeys()[0]); ) {
-      const item = JSON.parse(localStorage.getItem(key));
+    this.#show("saving");
+    // Lets the key press be painted first, and a page of decisions go in one request.
+    await new Promise((resolve) => setTimeout(resolve));
+    for (let batch; (batch = stored(PENDING).slice(0, BATCH_SIZE)).length; ) {
       try {
-        if (item) await post(item.action, item.body);
+        await this.#send(batch);
+        this.#show("saving");
       } catch (error) {
-        if (error instanceof Unsent) {
-          this.onState(error.message);
-          await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-          continue;
-        }
-        if (!(error instanceof Refusal)) throw error;
-        this.onRefusal(item, error.message);
+        // A refusal of the whole request means that this person is no longer let in.
+        this.#show(error.state ?? "signed-out");
+        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
       }
-      localStorage.removeItem(key);
     }
     this.#sending = null;
-    this.onState("saved");
+    this.#show("saved");
   }
-}
 
-// crypto.randomUUID is missing on pages served over plain HTTP to other machines.
-export function newKey() {
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  const hex = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-  return hex.replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+  async #send(batch) {
+    const operations = batch.map(([, { action, body }]) => ({ action, body }));
+    const { refusals, queued } = await post("review/batch", { user: config.user, operations });
+    batch.forEach(([key, item], index) => {
+      const cause = refusals[index];
+      if (cause) localStorage.setItem(key.replace(PENDING, REFUSED), JSON.stringify({ ...item, cause }));
+      localStorage.removeItem(key);
+      if (cause) this.#fire("refusal", item);
+    });
+    this.#fire("sent", queued);
+  }
 }

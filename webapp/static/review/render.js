@@ -1,64 +1,86 @@
-// Draws the session. Corpus text only ever becomes text nodes.
+// Draws the sentence and the candidates.
 
 import { config } from "./api.js";
-import { notation } from "./session.js";
+import { notation } from "./analysis.js";
+import { byId, chips, element, fill, setText } from "./dom.js";
 
-export const byId = (id) => document.getElementById(id);
-
-function element(tag, properties, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children);
-  return node;
-}
+const REASONS = {
+  no_model: gettext("No model is trained yet, so every eojeol is checked."),
+  odd_text: gettext("It has unusual characters."),
+  held_back: gettext("This sentence is checked in full, to compare models on."),
+  calibration: gettext("Calibration: the candidates are in no order of merit."),
+  second_look: gettext("Second look: the first answer was not the model's."),
+  models_disagree: gettext("The models disagree."),
+  unseen_word: gettext("Unseen word."),
+  close_second: gettext("Close second."),
+  agreement_rule: gettext("The analyzer and the tagger disagree."),
+  threshold_rule: gettext("The analyzer's second choice is within the threshold."),
+  confidence_rule: gettext("The model is not sure enough."),
+};
+const STATES = {
+  waiting: gettext("Being analysed. You can type its analysis, or skip the sentence."),
+  accepted: gettext("Auto-accepted. You can still correct it."),
+  decided: gettext("Decided. You can change it."),
+};
 
 export function render(session, choose) {
-  const { sentence, emptiness } = session;
-  byId("remaining").textContent = session.remaining?.toLocaleString() ?? "";
-  byId("document").textContent = sentence?.document ?? "";
+  const { sentence, eojeol, queue } = session;
+  setText("remaining", queue.remaining?.toLocaleString() ?? "…");
+  setText("document", sentence?.document ?? "");
+  byId("answers").hidden = !queue.answers;
   byId("work").hidden = !sentence;
   byId("empty").hidden = Boolean(sentence);
-  byId("empty").dataset.code = emptiness?.code ?? "loading";
-  byId("empty-message").textContent = emptiness?.message ?? config.texts.loading;
-  byId("unskip").hidden = emptiness?.code !== "skipped";
-  byId("to-overview").hidden = !emptiness;
-  if (!sentence) return;
+  if (!sentence) return renderEmptiness(queue.emptiness);
 
-  const { eojeol } = session;
+  Object.assign(byId("work").dataset, { sentence: sentence.id, eojeol: eojeol.id, index: session.index });
   byId("sentence").replaceChildren(...sentence.eojeols.map((_, at) => eojeolButton(session, at)));
   byId("sentence").children[session.index].scrollIntoView({ block: "nearest" });
-  byId("surface").textContent = eojeol.surface;
-  byId("why").textContent =
-    eojeol.state === "queued"
-      ? eojeol.reasons.map((reason) => config.reasons[reason]).join(" ")
-      : config.texts[eojeol.state];
-  const rows = session.choices.map((choice, rank) => candidateRow(session, choice, rank, choose));
+  setText("surface", eojeol.surface);
+  setText("why", session.variants?.title ?? why(eojeol));
+  byId("alike").hidden = !(eojeol.state === "queued" && eojeol.alike > 0);
+  setText("alike-count", fill(gettext("%(count)s more like it"), { count: eojeol.alike }));
+  byId("notes").replaceChildren(...eojeol.questions.map(note));
+  const { choices, mark } = session;
+  const rival = (rank) => session.variants?.base ?? choices[rank ? 0 : 1]?.morphemes;
+  const rows = choices.map((choice, rank) => row(choice, rank, rank === mark, rival(rank), choose));
   byId("candidates").replaceChildren(...rows);
+  setText("spoken", spoken(session));
+}
+
+function renderEmptiness(emptiness) {
+  byId("empty").dataset.code = emptiness?.code ?? "loading";
+  setText("empty-message", emptiness?.message ?? gettext("Loading…"));
+  byId("unskip").hidden = emptiness?.code !== "skipped";
+  byId("to-overview").hidden = !emptiness;
+}
+
+function why({ state, reasons }) {
+  const given = Object.keys(REASONS).filter((reason) => reasons.includes(reason));
+  // These two say the same to a person.
+  const distinct = given.filter((reason) => reason !== "models_disagree" || !given.includes("agreement_rule"));
+  return STATES[state] ?? distinct.map((reason) => REASONS[reason]).join(" ");
 }
 
 function eojeolButton(session, index) {
-  const { surface, state, analysis } = session.sentence.eojeols[index];
-  const gloss = { queued: "", accepted: notation(analysis), decided: `✓ ${notation(analysis)}` };
+  const { surface, state, analysis, questions, candidates } = session.sentence.eojeols[index];
+  const gloss = { accepted: notation(analysis), decided: `✓ ${notation(analysis)}`, waiting: "…" };
   return element(
     "button",
     {
       className: `eojeol ${state}`,
       tabIndex: -1,
       ariaCurrent: index === session.index ? "true" : null,
+      dataset: { room: `✓ ${notation(candidates[0]?.morphemes ?? [])}` },
       onclick: () => session.focus(index),
     },
     element("b", {}, surface),
-    element("small", {}, gloss[state]),
+    element("small", {}, questions.length ? "⚑ " : "", gloss[state] ?? "?"),
   );
 }
 
-function candidateRow(session, { morphemes, probability, precedents }, rank, choose) {
-  // A candidate's chips stand out where it differs from the first; the first's, from the second.
-  const rival = session.choices[rank === 0 ? 1 : 0]?.morphemes ?? morphemes;
-  const chips = morphemes.map(([form, tag]) =>
-    chip(form, tag, !rival.some((other) => other[0] === form && other[1] === tag)),
-  );
+function row({ morphemes, probability, precedents }, rank, isMarked, rival, choose) {
   const notes = [
-    precedents ? `${config.texts.precedents} ${precedents}` : "",
+    precedents ? fill(gettext("%(count)s× before"), { count: precedents }) : "",
     probability == null ? "" : probability < 0.01 ? "<1%" : `${Math.floor(100 * probability)}%`,
   ];
   const button = element(
@@ -66,35 +88,28 @@ function candidateRow(session, { morphemes, probability, precedents }, rank, cho
     {
       className: "candidate",
       tabIndex: -1,
-      ariaCurrent: session.marked && notation(session.marked) === notation(morphemes) ? "true" : null,
+      ariaCurrent: isMarked ? "true" : null,
+      dataset: { notation: notation(morphemes) },
       onclick: () => choose(morphemes),
     },
     element("kbd", {}, rank < 9 ? String(rank + 1) : "↵"),
-    element("span", { className: "chips" }, ...chips),
+    chips(morphemes, rival),
     element("span", { className: "muted nowrap" }, notes.filter(Boolean).join(" · ")),
   );
   return element("li", {}, button);
 }
 
-function chip(form, tag, differs) {
-  const about = config.tags[tag];
-  const node = element(
-    "span",
-    { className: differs ? "chip differs" : "chip", title: about?.english ?? "" },
-    element("b", {}, form),
-    element("code", {}, tag),
-    element("small", {}, about?.korean ?? ""),
-  );
-  node.dataset.class = about?.word_class ?? "";
-  return node;
+function note({ user, comment, answer }) {
+  const reply = answer ? element("b", {}, `→ ${answer}`) : gettext("(no answer yet)");
+  return element("p", { className: "notice warning" }, `⚑ ${user}: ${comment} `, reply);
 }
 
-export function showSaving(state) {
-  byId("saving").textContent = config.texts[state];
-  byId("saving").dataset.state = state;
-}
-
-export function showRefusal(label, cause) {
-  const text = `${config.texts.refused} ${label}. ${cause}`;
-  byId("refusals").append(element("p", { className: "notice error" }, text));
+/** What a screen reader says on each move. */
+function spoken({ sentence, eojeol, index, choices, mark, variants }) {
+  const say = ([form, tag]) => `${form} ${config.tags[tag]?.korean || tag}`;
+  const listed = choices.map(({ morphemes }, rank) => `${rank + 1}: ${morphemes.map(say).join(", ")}.`);
+  const around = sentence.eojeols.slice(Math.max(index - 2, 0), index + 3).map(({ surface }) => surface);
+  const first = Math.max(mark, 0);
+  const order = [...listed.slice(first), ...listed.slice(0, first)];
+  return [`${eojeol.surface}.`, `${around.join(" ")}.`, ...order, variants?.title ?? why(eojeol)].join(" ");
 }

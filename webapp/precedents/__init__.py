@@ -1,0 +1,1 @@
+"""How a project has analysed things before: counts, guidelines and search."""

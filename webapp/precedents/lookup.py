@@ -1,0 +1,73 @@
+"""The precedents that bear on one eojeol."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from typing import Any
+
+from django.db.models import Exists, OuterRef
+
+from annotator.corpus import Analysis
+from annotator.notation import split_formatted
+from webapp.corpus.lines import lines_of
+from webapp.corpus.loading import load_candidates
+from webapp.corpus.models import Eojeol, State
+from webapp.precedents.models import MorphemePrecedent, Precedent
+from webapp.projects.models import Project
+
+_ANALYSES_SHOWN = 3
+_EXAMPLES_SHOWN = 2
+_CANDIDATES_COMPARED = 3
+_MORPHEMES_SHOWN = 8
+
+
+def by_word(word_ids: Collection[int]) -> dict[int, dict[Analysis, int]]:
+    """Each word's commonest analyses, with their counts."""
+    found: dict[int, dict[Analysis, int]] = defaultdict(dict)
+    rows = Precedent.objects.filter(word__in=word_ids, count__gt=0).order_by("-count", "id")
+    for word_id, notation, count in rows.values_list("word", "analysis__notation", "count"):
+        if len(found[word_id]) < _ANALYSES_SHOWN:
+            found[word_id][split_formatted(notation)] = count
+    return found
+
+
+def precedents_for(project: Project, eojeol: Eojeol) -> dict[str, Any]:
+    """Blind work gets none."""
+    if eojeol.placed_in.is_blind:
+        return {"analyses": [], "morphemes": []}
+    rows = Precedent.objects.filter(word=eojeol.word_id, count__gt=0).select_related("analysis")
+    others = Eojeol.objects.shown(project).filter(word=eojeol.word_id, state=State.DECIDED)
+    others = others.exclude(id=eojeol.id).order_by("-id")
+    analyses = [
+        {
+            "morphemes": row.analysis.morphemes,
+            "count": row.count,
+            "examples": lines_of(others.filter(analysis=row.analysis)[:_EXAMPLES_SHOWN]),
+        }
+        for row in rows.order_by("-count", "id")[:_ANALYSES_SHOWN]
+    ]
+    return {"analyses": analyses, "morphemes": _morphemes(project, _forms_in_question(eojeol))}
+
+
+def _forms_in_question(eojeol: Eojeol) -> list[str]:
+    """The forms of the first few candidates; those that they dispute come first."""
+    sentence_id = eojeol.placed_in.id
+    candidates = load_candidates([sentence_id])[sentence_id][eojeol.position]
+    analyses = [candidate.analysis for candidate in candidates[:_CANDIDATES_COMPARED]]
+    morphemes = [morpheme for analysis in analyses for morpheme in analysis]
+    morphemes.sort(key=lambda morpheme: all(morpheme in analysis for analysis in analyses))
+    return list(dict.fromkeys(form for form, _ in morphemes if form.isalnum()))
+
+
+def _morphemes(project: Project, forms: list[str]) -> list[dict[str, Any]]:
+    stands = Precedent.objects.filter(word=OuterRef("word"), analysis=OuterRef("analysis"))
+    rows = MorphemePrecedent.objects.filter(project=project, form__in=forms, count__gt=0)
+    rows = rows.annotate(example_stands=Exists(stands.filter(count__gt=0))).select_related("word")
+    return [
+        {
+            "form": row.form,
+            "tag": row.tag,
+            "count": row.count,
+            "example": row.word.text if row.example_stands else "",  # type: ignore[attr-defined]
+        }
+        for row in sorted(rows, key=lambda row: (forms.index(row.form), -row.count))
+    ][:_MORPHEMES_SHOWN]

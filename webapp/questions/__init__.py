@@ -1,0 +1,1 @@
+"""Eojeols flagged for a manager, and the answers."""

@@ -1,0 +1,33 @@
+"""The queued occurrences of one word, to be decided together."""
+
+from typing import Any
+
+from django.db.models import Exists, OuterRef
+
+from webapp.accounts.models import User
+from webapp.corpus.lines import lines_of
+from webapp.corpus.models import Eojeol, Pool, State
+from webapp.projects.models import Project
+from webapp.review.leasing import live_leases
+from webapp.review.models import Skip
+
+PAGE_SIZE = 20
+
+
+def concordance(project: Project, user: User, eojeol: Eojeol, after: int = 0) -> dict[str, Any]:
+    """The first page starts with `eojeol`. Blind work, and others' sentences, are left out."""
+    sentence = OuterRef("sentence")
+    queued = (
+        Eojeol.objects.shown(project)
+        .filter(word=eojeol.word_id, state=State.QUEUED)
+        .exclude(sentence__pool=Pool.CALIBRATION)
+        .exclude(Exists(live_leases().filter(sentence=sentence).exclude(user=user)))
+        .exclude(Exists(Skip.objects.filter(sentence=sentence, user=user)))
+    )
+    if eojeol.placed_in.is_blind:
+        queued = queued.none()
+    first = [] if after else lines_of(queued.filter(id=eojeol.id))
+    later = queued.exclude(id=eojeol.id).filter(id__gt=after).order_by("id")
+    lines = first + lines_of(later[: PAGE_SIZE - len(first)])
+    more = len(first) + later.count() - len(lines)
+    return {"lines": lines, "more": more, "next": lines[-1]["eojeol"] if more > 0 else None}

@@ -1,0 +1,80 @@
+// The bar above the work: saved or not, what was refused, and today's count and pace.
+
+import { get } from "./api.js";
+import { byId, element, fill, setText } from "./dom.js";
+
+const STATES = {
+  saved: gettext("Saved"),
+  saving: gettext("Saving…"),
+  offline: gettext("Offline: %(count)s kept here to send later"),
+  "signed-out": gettext("Signed out: %(count)s kept here to send later"),
+};
+const LONGEST_DECISION_SECONDS = 120;
+const LEAST_FOR_A_PACE = 10;
+const TOAST_MS = 4000;
+
+let toastTimer;
+
+export function toast(message) {
+  setText("toast", message);
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => setText("toast", ""), TOAST_MS);
+}
+
+export function watchSaving(outbox, reopen) {
+  function showState() {
+    const { state } = outbox;
+    const isStuck = state === "offline" || state === "signed-out";
+    setText("saving", fill(STATES[state], { count: isStuck ? outbox.pending.length : 0 }));
+    byId("saving").dataset.state = state;
+    byId("sign-in").hidden = state !== "signed-out";
+  }
+
+  function showRefusals() {
+    const notices = outbox.refused.map(({ key, label, cause, sentence, patch }) => {
+      const look = () => reopen(sentence, patch?.id).then((isOpen) => isOpen && outbox.dismiss(key));
+      return element(
+        "p",
+        { className: "notice error row" },
+        element("span", { className: "grow" }, fill(gettext("Not saved: %(label)s."), { label }), " ", cause),
+        element("button", { onclick: look }, gettext("Open it")),
+        element("button", { onclick: () => outbox.dismiss(key) }, gettext("Dismiss")),
+      );
+    });
+    byId("refusals").replaceChildren(...notices);
+  }
+
+  outbox.addEventListener("state", showState);
+  outbox.addEventListener("item", showState);
+  outbox.addEventListener("refusal", showRefusals);
+  showRefusals();
+}
+
+export function watchEffort(outbox) {
+  const effort = { decisions: 0, seconds: 0 };
+
+  function show() {
+    const { decisions, seconds } = effort;
+    const hasPace = decisions >= LEAST_FOR_A_PACE && seconds > 0;
+    const pace = fill(gettext("%(count)s a minute"), { count: Math.round((60 * decisions) / seconds) });
+    setText("today", decisions.toLocaleString() + (hasPace ? ` · ${pace}` : ""));
+  }
+
+  async function load() {
+    await outbox.flush();
+    const since = new Date(new Date().setHours(0, 0, 0, 0)).toISOString();
+    // Offline, the count goes on from what it was.
+    const stored = await get("review/effort", { since }).catch(() => null);
+    if (stored && outbox.state === "saved") Object.assign(effort, stored);
+    show();
+  }
+
+  outbox.addEventListener("item", ({ detail: { action, body } }) => {
+    effort.decisions += { decide: 1, undo: -1 }[action] ?? 0;
+    effort.seconds += Math.min(body.seconds ?? 0, LONGEST_DECISION_SECONDS);
+    show();
+  });
+  // This also catches midnight, refusals and work done on other machines.
+  setInterval(load, 60_000);
+  load();
+}

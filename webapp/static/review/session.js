@@ -92,7 +92,7 @@ export class Session {
   decideLines(lines, analysis) {
     const undo = lines.map(({ eojeol: id, sentence, surface, analysis: proposed }) => {
       const eojeol = { id, surface, state: "queued", analysis: proposed, decision: null };
-      return this.#record(sentence, eojeol, analysis, { shown: [analysis] }, lines.length);
+      return this.#record(sentence, eojeol, analysis, { model: this.sentence.model, shown: [analysis] }, lines.length);
     });
     this.#remember(undo);
   }

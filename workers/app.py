@@ -1,15 +1,19 @@
 """The Celery app. Start a worker with `celery -A workers.app worker -Q models,files`."""
 
+import gc
 import os
 from typing import Any
 
 import django
 from celery import Celery, signals
 
+from annotator.memory import collect_less_often
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")
 # The checks import every view, which a worker has no use for.
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 django.setup()
+collect_less_often()
 
 from webapp.jobs.broker import TASK_NAME  # noqa: E402
 from webapp.jobs.models import Job  # noqa: E402
@@ -31,6 +35,8 @@ if app.conf.broker_url.startswith("sqla"):
 def run_job(job_id: int) -> None:
     if job := Job.objects.filter(id=job_id).first():
         run_waiting(job.project_id, job.queue, HANDLERS)
+        # A replaced model is large, and its caches keep it in a cycle.
+        gc.collect()
 
 
 @signals.celeryd_after_setup.connect

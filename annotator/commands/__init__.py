@@ -9,6 +9,7 @@ from annotator.commands.evaluate import evaluate
 from annotator.commands.tag import tag
 from annotator.commands.train import train
 from annotator.errors import GaryeoError
+from annotator.memory import collect_less_often
 
 
 class Commands(click.Group):
@@ -25,3 +26,4 @@ class Commands(click.Group):
 @click.version_option(package_name="garyeo")
 def garyeo() -> None:
     """Build Korean part-of-speech corpora."""
+    collect_less_often()

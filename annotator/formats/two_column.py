@@ -1,5 +1,6 @@
 """`surface<TAB>form/TAG + form/TAG`, with a blank line after each sentence."""
 
+import csv
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -10,7 +11,7 @@ from annotator.formats.decoding import Lines
 from annotator.formats.rows import Block, Row, build_sentence, columns, read_blocks
 from annotator.notation import format_analysis, parse_analysis
 
-SIGNATURE = re.compile(r"[^\t]+\t[^\t]+/(?:[A-Za-z][A-Za-z0-9_-]*|\?)\s*")
+SIGNATURE = re.compile(r"[^\t]+\t[^\t]+/(?:[A-Za-z][A-Za-z0-9_-]*|\?)\"?\s*")
 
 
 def read(lines: Lines) -> Iterator[Sentence | Problem]:
@@ -20,9 +21,15 @@ def read(lines: Lines) -> Iterator[Sentence | Problem]:
 def _read_sentence(block: Block) -> Sentence | Problem:
     rows = []
     for number, line in block:
-        surface, notation = columns(number, line, 2)
+        surface, notation = columns(number, _unquoted(line), 2)
         rows.append(Row(number, surface, partial(parse_analysis, notation, surface)))
     return build_sentence(rows)
+
+
+def _unquoted(line: str) -> str:
+    """Spreadsheets quote cells that hold a comma or a quote. No analysis ends in one by itself."""
+    is_quoted = line.rstrip().endswith('"') and '\t"' in line and len(line) < csv.field_size_limit()
+    return "\t".join(next(csv.reader([line], "excel-tab"))) if is_quoted else line
 
 
 def write(sentences: Iterable[Sentence]) -> Iterator[bytes]:

@@ -1,3 +1,5 @@
+import csv
+import io
 import unicodedata
 
 import pytest
@@ -105,6 +107,14 @@ def test_a_sentence_with_a_bad_analysis_still_serves_as_text():
 def test_encodings_and_line_ends_give_the_same_text(encoding, line_end):
     content = f"똠방 가게에 갔다{line_end}비가 왔다{line_end}".encode(encoding)
     assert [s.text for s in read_text(content)] == ["똠방 가게에 갔다", "비가 왔다"]
+
+
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_two_columns_saved_by_a_spreadsheet(quoting):
+    rows = [['"비,"', '"/SS + 비/NNG + ,/SP + "/SS'], ["눈", "눈/NNG"]]
+    saved = io.StringIO()
+    csv.writer(saved, "excel-tab", quoting=quoting).writerows(rows)
+    assert read(saved.getvalue()) == read("\n".join(map("\t".join, rows)))
 
 
 def test_decomposed_gold_has_the_same_analyses():

@@ -48,7 +48,9 @@ def retext(
         kept = _arrange_eojeols(project, eojeols, rows, texts)
         Proposal.objects.filter(sentence__in=old).delete()
         for row, text in zip(rows, texts, strict=True):
-            own = [[] if at is None else candidates[at] for at in islice(kept, len(text.eojeols))]
+            own: list[list] = [
+                [] if at is None else candidates[at] for at in islice(kept, len(text.eojeols))
+            ]
             Proposal.objects.create(sentence=row, model_id=proposals[0].model_id, candidates=own)
             row.edits.create(key=key, user=user, before=before, after=[t.text for t in texts])
         _settle(project, old, rows)

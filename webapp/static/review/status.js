@@ -26,6 +26,9 @@ export function watchSaving(outbox, reopen) {
     const { state } = outbox;
     const isStuck = state === "offline" || state === "signed-out";
     setText("saving", fill(STATES[state], { count: isStuck ? outbox.pending.length : 0 }));
+    // The badge changes at every key, so a screen reader is told only of trouble.
+    if (isStuck && byId("saving").dataset.state !== state) setText("trouble", byId("saving").textContent);
+    if (state === "saved") setText("trouble", "");
     byId("saving").dataset.state = state;
     byId("sign-in").hidden = state !== "signed-out";
   }

@@ -33,9 +33,9 @@ def draw(result: Result, format: str) -> bytes:
     looked = [point.looks / total for point in points]
     figure = Figure(figsize=(7, 5.5), layout="constrained")
     work, error = figure.subplots(2, sharex=True)
-    work.plot(looked, [(point.looks + point.queued) / total for point in points])
+    work.step(looked, [(point.looks + point.queued) / total for point in points], where="post")
     work.set(ylabel="Looked at, or still queued", ylim=(0, 1.05))
-    error.plot(looked, [point.wrong / total for point in points], label="True error")
+    error.step(looked, [point.wrong / total for point in points], where="post", label="True error")
     error.axhline(result.budget_percent / 100, color="tab:red", linestyle="--", label="Budget")
     error.set(xlabel="Eojeols looked at (dotted: a new model)", ylabel="Auto-accepted and wrong")
     error.set_ylim(bottom=0)

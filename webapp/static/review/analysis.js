@@ -8,7 +8,8 @@ const FINALS = "ㄱㄲㄳㄴㄵㄶㄷㄹㄺㄻㄼㄽㄾㄿㅀㅁㅂㅄㅅㅆㅇ�
 const DERIVED = { XSV: "VV", XSA: "VA" };
 
 export const notation = (morphemes) => morphemes.map((pair) => pair.join("/")).join("+");
-export const isTagged = (morphemes) => morphemes.every(([, tag]) => Object.hasOwn(config.tags, tag));
+export const isTagged = (morphemes) =>
+  morphemes.every(([, tag]) => Object.hasOwn(config.tags, tag));
 
 const wordClass = (tag) => config.tags[tag]?.word_class;
 
@@ -40,7 +41,9 @@ export function retaggings(analysis, at) {
   const after = all.indexOf(tag) + 1;
   const others = [...all.slice(after), ...all.slice(0, after)].filter((other) => other !== tag);
   const alike = all.filter((other) => other !== tag && wordClass(other) === wordClass(tag));
-  return [...new Set([...alike, ...others])].slice(0, MOST).map((other) => analysis.with(at, [form, other]));
+  return [...new Set([...alike, ...others])]
+    .slice(0, MOST)
+    .map((other) => analysis.with(at, [form, other]));
 }
 
 /** 사 and ㄴ make 산. */

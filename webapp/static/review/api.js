@@ -31,7 +31,10 @@ export function post(path, body = {}) {
 async function request(path, options) {
   let response, answer;
   try {
-    response = await fetch(config.api + path, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    response = await fetch(config.api + path, {
+      ...options,
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
     answer = response.status === 204 ? null : await response.json();
   } catch {
     throw new Unsent("offline");

@@ -15,7 +15,10 @@ export class Concordance {
   constructor(session) {
     this.session = session;
     this.#dialog.addEventListener("keydown", (event) => this.#onKey(event));
-    this.#dialog.addEventListener("close", () => session.sentence && this.#eojeol && this.#resume());
+    this.#dialog.addEventListener(
+      "close",
+      () => session.sentence && this.#eojeol && this.#resume(),
+    );
     byId("accept-page").addEventListener("click", () => this.#accept());
   }
 

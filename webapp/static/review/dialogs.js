@@ -19,7 +19,8 @@ const EVENTS = {
 function onSubmit(name, submit) {
   const form = byId(name).querySelector("form");
   form.addEventListener("keydown", (event) => {
-    if (!event.code.endsWith("Enter") || event.shiftKey || !event.target.matches("textarea")) return;
+    if (!event.code.endsWith("Enter") || event.shiftKey || !event.target.matches("textarea"))
+      return;
     event.preventDefault();
     if (!isComposing(event) && !event.repeat) form.requestSubmit();
   });
@@ -131,6 +132,8 @@ export function showRecent(session, reopen) {
 }
 
 byId("recent").addEventListener("keydown", (event) => {
-  const sibling = { ArrowDown: "nextElementSibling", ArrowUp: "previousElementSibling" }[event.code];
+  const sibling = { ArrowDown: "nextElementSibling", ArrowUp: "previousElementSibling" }[
+    event.code
+  ];
   if (sibling) event.target.closest("li")?.[sibling]?.querySelector("button").focus();
 });

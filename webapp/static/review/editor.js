@@ -43,7 +43,9 @@ export class Editor {
     setText("editor-error", "");
     this.#input.value = notation(morphemes);
     this.#input.focus();
-    const untagged = tagRanges(this.#input.value).find(([start]) => this.#input.value[start] === "?");
+    const untagged = tagRanges(this.#input.value).find(
+      ([start]) => this.#input.value[start] === "?",
+    );
     if (untagged) this.#input.setSelectionRange(...untagged);
     else this.#input.select();
     this.#suggest(Boolean(untagged));
@@ -128,10 +130,12 @@ export class Editor {
   #parse() {
     const text = this.#input.value;
     if (this.#parsed?.text !== text) {
-      const verdict = post("review/parse", { text, surface: this.#eojeol.surface }).catch((error) => {
-        if (error instanceof Unsent) this.#parsed = null;
-        return { error };
-      });
+      const verdict = post("review/parse", { text, surface: this.#eojeol.surface }).catch(
+        (error) => {
+          if (error instanceof Unsent) this.#parsed = null;
+          return { error };
+        },
+      );
       this.#parsed = { text, verdict };
     }
     return this.#parsed.verdict;

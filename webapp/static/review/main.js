@@ -34,7 +34,8 @@ function choose(morphemes) {
   else editor.open(session.eojeol, morphemes);
 }
 
-const startingPoint = () => session.marked ?? session.choices[0]?.morphemes ?? [[session.eojeol.surface, "?"]];
+const startingPoint = () =>
+  session.marked ?? session.choices[0]?.morphemes ?? [[session.eojeol.surface, "?"]];
 
 function vary(title, base, options, at) {
   if (options.length) session.showVariants({ title, base, options, at });
@@ -46,13 +47,17 @@ function retag() {
   const isAgain = session.variants?.at !== undefined;
   const base = isAgain ? session.variants.base : startingPoint();
   const at = isAgain ? (session.variants.at + 1) % base.length : 0;
-  const title = fill(gettext("Retag %(form)s. T moves to the next morpheme, Esc goes back."), { form: base[at][0] });
+  const title = fill(gettext("Retag %(form)s. T moves to the next morpheme, Esc goes back."), {
+    form: base[at][0],
+  });
   vary(title, base, retaggings(base, at), at);
 }
 
 function undo() {
   const count = session.undo();
-  toast(count ? fill(gettext("Undid %(count)s."), { count }) : gettext("There is nothing to undo."));
+  toast(
+    count ? fill(gettext("Undid %(count)s."), { count }) : gettext("There is nothing to undo."),
+  );
 }
 
 /** Resolves to whether it opened. */
@@ -98,9 +103,12 @@ const actionFor = (code) => ANYWHERE[code] ?? (session.sentence && ON_AN_EOJEOL[
 
 document.addEventListener("keydown", (event) => {
   const isUndo = event.code === "KeyZ" && (event.ctrlKey || event.metaKey) && !event.shiftKey;
-  const action = isUndo ? undo : !(event.ctrlKey || event.metaKey || event.altKey) && actionFor(event.code);
+  const action = isUndo
+    ? undo
+    : !(event.ctrlKey || event.metaKey || event.altKey) && actionFor(event.code);
   // A dialog that has just closed on this very key has used it up.
-  if (!action || event.defaultPrevented || editor.isOpen || document.querySelector("dialog[open]")) return;
+  if (!action || event.defaultPrevented || editor.isOpen || document.querySelector("dialog[open]"))
+    return;
   // Enter on a link or a real button keeps its usual meaning.
   if (event.code.endsWith("Enter") && event.target.matches("a, button:not([tabindex])")) return;
   event.preventDefault();
@@ -121,7 +129,8 @@ byId("unskip").addEventListener("click", () =>
   ),
 );
 addEventListener("error", ({ error }) => {
-  if (error?.name === "QuotaExceededError") toast(gettext("Not saved: the browser's storage is full."));
+  if (error?.name === "QuotaExceededError")
+    toast(gettext("Not saved: the browser's storage is full."));
 });
 // Another tab's decisions show here too.
 addEventListener("storage", redraw);

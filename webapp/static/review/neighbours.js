@@ -19,6 +19,7 @@ export class Neighbours {
     for (const side of ["before", "after"]) setText(side, "…");
     const found = await get(`sentences/${sentence.id}/neighbours`).catch((error) => ({ error }));
     if (this.#shownFor !== sentence.text) return;
-    for (const side of ["before", "after"]) setText(side, found.error?.message ?? (found[side].join(" ") || "—"));
+    for (const side of ["before", "after"])
+      setText(side, found.error?.message ?? (found[side].join(" ") || "—"));
   }
 }

@@ -80,7 +80,7 @@ export class Outbox extends EventTarget {
     this.#show("saving");
     // Lets the key press be painted first, and a page of decisions go in one request.
     await new Promise((resolve) => setTimeout(resolve));
-    for (let batch; (batch = stored(PENDING).slice(0, BATCH_SIZE)).length; ) {
+    for (let batch; (batch = stored(PENDING).slice(0, BATCH_SIZE)).length;) {
       try {
         await this.#send(batch);
         this.#show("saving");
@@ -99,7 +99,8 @@ export class Outbox extends EventTarget {
     const { refusals, queued } = await post("review/batch", { user: config.user, operations });
     batch.forEach(([key, item], index) => {
       const cause = refusals[index];
-      if (cause) localStorage.setItem(key.replace(PENDING, REFUSED), JSON.stringify({ ...item, cause }));
+      if (cause)
+        localStorage.setItem(key.replace(PENDING, REFUSED), JSON.stringify({ ...item, cause }));
       localStorage.removeItem(key);
       if (cause) this.#fire("refusal", item);
     });

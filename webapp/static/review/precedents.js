@@ -25,7 +25,10 @@ export class Precedents {
     byId("precedents").replaceChildren();
     clearTimeout(this.#timer);
     this.#fetched.get(eojeol.id)?.then((found) => this.#draw(eojeol, found));
-    this.#timer = setTimeout(() => this.#fetch(eojeol, session.sentence && session.nextEojeol), DWELL_MS);
+    this.#timer = setTimeout(
+      () => this.#fetch(eojeol, session.sentence && session.nextEojeol),
+      DWELL_MS,
+    );
   }
 
   #fetch(eojeol, next) {
@@ -60,7 +63,9 @@ function counted(text, count) {
 }
 
 function section(title, items, ifEmpty) {
-  const body = items.length ? element("ul", {}, ...items) : element("p", { className: "muted" }, ifEmpty);
+  const body = items.length
+    ? element("ul", {}, ...items)
+    : element("p", { className: "muted" }, ifEmpty);
   return [element("h3", {}, title), body];
 }
 
@@ -69,10 +74,15 @@ function showGuidelines({ choices, sentence }) {
   // In blind work no candidate comes first.
   const compared = sentence.blind ? choices : choices.slice(0, CANDIDATES_COMPARED);
   const analyses = compared.map(({ morphemes }) => morphemes.map((pair) => pair.join("/")));
-  const isDisputed = (pair) => analyses.length < 2 || analyses.some((each) => !each.includes(pair.join("/")));
-  const tags = new Set(compared.flatMap(({ morphemes }) => morphemes.filter(isDisputed)).map(([, tag]) => tag));
+  const isDisputed = (pair) =>
+    analyses.length < 2 || analyses.some((each) => !each.includes(pair.join("/")));
+  const tags = new Set(
+    compared.flatMap(({ morphemes }) => morphemes.filter(isDisputed)).map(([, tag]) => tag),
+  );
   const items = [...tags]
     .filter((tag) => config.tags[tag]?.guideline)
     .map((tag) => element("li", {}, element("b", {}, tag), " ", config.tags[tag].guideline));
-  byId("guidelines").replaceChildren(...(items.length ? section(gettext("Guidelines"), items) : []));
+  byId("guidelines").replaceChildren(
+    ...(items.length ? section(gettext("Guidelines"), items) : []),
+  );
 }

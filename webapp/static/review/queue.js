@@ -105,7 +105,8 @@ export class Queue {
     }
     this.#isClaiming = false;
     // A screen that has work does not poll, or it would renew its leases while nobody is there.
-    if (hasMore || !this.upcoming.length) this.#timer = setTimeout(() => this.refill(), hasMore ? 100 : POLL_MS);
+    if (hasMore || !this.upcoming.length)
+      this.#timer = setTimeout(() => this.refill(), hasMore ? 100 : POLL_MS);
     this.onChange();
   }
 
@@ -130,7 +131,10 @@ export class Queue {
   }
 
   #count(queued, unsent) {
-    this.remaining = Math.max(unsent.reduce((sum, { patch }) => sum + (patch?.queued ?? 0), queued), 0);
+    this.remaining = Math.max(
+      unsent.reduce((sum, { patch }) => sum + (patch?.queued ?? 0), queued),
+      0,
+    );
   }
 
   #apply({ action, sentence, patch }) {
@@ -143,7 +147,9 @@ export class Queue {
   #offerElsewhere({ action, sentence, patch, body }) {
     if (action !== "decide" || !body.analysis || this.#known.get(sentence)?.blind) return;
     const open = this.upcoming.filter(({ blind }) => !blind).flatMap(({ eojeols }) => eojeols);
-    for (const eojeol of open.filter((other) => other.surface === patch.surface && isQueued(other))) {
+    for (const eojeol of open.filter(
+      (other) => other.surface === patch.surface && isQueued(other),
+    )) {
       eojeol.alike = Math.max(eojeol.alike + patch.queued, 0);
       const { candidates } = eojeol;
       if (!candidates.some(({ morphemes }) => notation(morphemes) === notation(body.analysis))) {

@@ -32,7 +32,11 @@ export function render(session, choose) {
   byId("empty").hidden = Boolean(sentence);
   if (!sentence) return renderEmptiness(queue.emptiness);
 
-  Object.assign(byId("work").dataset, { sentence: sentence.id, eojeol: eojeol.id, index: session.index });
+  Object.assign(byId("work").dataset, {
+    sentence: sentence.id,
+    eojeol: eojeol.id,
+    index: session.index,
+  });
   byId("sentence").replaceChildren(...sentence.eojeols.map((_, at) => eojeolButton(session, at)));
   byId("sentence").children[session.index].scrollIntoView({ block: "nearest" });
   setText("surface", eojeol.surface);
@@ -57,7 +61,9 @@ function renderEmptiness(emptiness) {
 function why({ state, reasons }) {
   const given = Object.keys(REASONS).filter((reason) => reasons.includes(reason));
   // These two say the same to a person.
-  const distinct = given.filter((reason) => reason !== "models_disagree" || !given.includes("agreement_rule"));
+  const distinct = given.filter(
+    (reason) => reason !== "models_disagree" || !given.includes("agreement_rule"),
+  );
   return STATES[state] ?? distinct.map((reason) => REASONS[reason]).join(" ");
 }
 
@@ -107,9 +113,18 @@ function note({ user, comment, answer }) {
 /** What a screen reader says on each move. */
 function spoken({ sentence, eojeol, index, choices, mark, variants }) {
   const say = ([form, tag]) => `${form} ${config.tags[tag]?.korean || tag}`;
-  const listed = choices.map(({ morphemes }, rank) => `${rank + 1}: ${morphemes.map(say).join(", ")}.`);
-  const around = sentence.eojeols.slice(Math.max(index - 2, 0), index + 3).map(({ surface }) => surface);
+  const listed = choices.map(
+    ({ morphemes }, rank) => `${rank + 1}: ${morphemes.map(say).join(", ")}.`,
+  );
+  const around = sentence.eojeols
+    .slice(Math.max(index - 2, 0), index + 3)
+    .map(({ surface }) => surface);
   const first = Math.max(mark, 0);
   const order = [...listed.slice(first), ...listed.slice(0, first)];
-  return [`${eojeol.surface}.`, `${around.join(" ")}.`, ...order, variants?.title ?? why(eojeol)].join(" ");
+  return [
+    `${eojeol.surface}.`,
+    `${around.join(" ")}.`,
+    ...order,
+    variants?.title ?? why(eojeol),
+  ].join(" ");
 }

@@ -92,7 +92,13 @@ export class Session {
   decideLines(lines, analysis) {
     const undo = lines.map(({ eojeol: id, sentence, surface, analysis: proposed }) => {
       const eojeol = { id, surface, state: "queued", analysis: proposed, decision: null };
-      return this.#record(sentence, eojeol, analysis, { model: this.sentence.model, shown: [analysis] }, lines.length);
+      return this.#record(
+        sentence,
+        eojeol,
+        analysis,
+        { model: this.sentence.model, shown: [analysis] },
+        lines.length,
+      );
     });
     this.#remember(undo);
   }
@@ -113,7 +119,8 @@ export class Session {
   skip() {
     const { id, text, eojeols } = this.sentence;
     this.#remember([]);
-    if (eojeols.some(({ state }) => state === "queued" || state === "waiting")) this.#giveUp(id, text);
+    if (eojeols.some(({ state }) => state === "queued" || state === "waiting"))
+      this.#giveUp(id, text);
     this.#openNext();
   }
 
@@ -152,14 +159,18 @@ export class Session {
     stale.forEach((sentence) => this.queue.drop(sentence.id));
     this.#steps = [];
     this.queue.putFirst(ids);
-    this.focus(sentences[0].eojeols.findIndex((e) => isWaiting(e) || isQueued(e)), id);
+    this.focus(
+      sentences[0].eojeols.findIndex((e) => isWaiting(e) || isQueued(e)),
+      id,
+    );
   }
 
   /** Go to the next eojeol that has work, which may be the one in focus. */
   advance(from = this.index) {
     const { id, text, eojeols } = this.sentence;
     const order = [...eojeols.keys()].slice(from).concat([...eojeols.keys()].slice(0, from));
-    const next = order.find((at) => isQueued(eojeols[at])) ?? order.find((at) => isWaiting(eojeols[at]));
+    const next =
+      order.find((at) => isQueued(eojeols[at])) ?? order.find((at) => isWaiting(eojeols[at]));
     if (next !== undefined) return this.focus(next);
     // What is left waits for an answer.
     if (eojeols.some(({ state }) => state === "queued")) this.#giveUp(id, text);
@@ -178,7 +189,12 @@ export class Session {
       body: { key, eojeol: id, analysis, supersedes: decision, seconds, ...details },
       label,
       sentence,
-      patch: { id, surface, queued: -queued, fields: { state: "decided", analysis, decision: key } },
+      patch: {
+        id,
+        surface,
+        queued: -queued,
+        fields: { state: "decided", analysis, decision: key },
+      },
     });
     const patch = { id, queued, fields: before };
     return { action: "undo", body: { decision: key }, label: `↶ ${label}`, sentence, patch };
@@ -202,7 +218,10 @@ export class Session {
   #openNext() {
     const [sentence] = this.queue.upcoming;
     const wasIdle = !this.sentence;
-    this.focus(sentence?.eojeols.findIndex((e) => isQueued(e) || isWaiting(e)) ?? 0, sentence?.id ?? null);
+    this.focus(
+      sentence?.eojeols.findIndex((e) => isQueued(e) || isWaiting(e)) ?? 0,
+      sentence?.id ?? null,
+    );
     if (wasIdle) return;
     this.queue.emptiness = null;
     this.queue.refill();
@@ -224,7 +243,8 @@ export class Session {
     while (this.sentence?.eojeols.some(isWaiting)) {
       await new Promise((resolve) => setTimeout(resolve, ANALYSIS_POLL_MS));
       // It is asked for again on the next turn.
-      if (this.sentence?.eojeols.some(isWaiting)) await this.queue.open(this.#sentenceId).catch(() => {});
+      if (this.sentence?.eojeols.some(isWaiting))
+        await this.queue.open(this.#sentenceId).catch(() => {});
       this.onChange();
     }
     this.#isPolling = false;

@@ -27,7 +27,8 @@ export function watchSaving(outbox, reopen) {
     const isStuck = state === "offline" || state === "signed-out";
     setText("saving", fill(STATES[state], { count: isStuck ? outbox.pending.length : 0 }));
     // The badge changes at every key, so a screen reader is told only of trouble.
-    if (isStuck && byId("saving").dataset.state !== state) setText("trouble", byId("saving").textContent);
+    if (isStuck && byId("saving").dataset.state !== state)
+      setText("trouble", byId("saving").textContent);
     if (state === "saved") setText("trouble", "");
     byId("saving").dataset.state = state;
     byId("sign-in").hidden = state !== "signed-out";
@@ -35,11 +36,18 @@ export function watchSaving(outbox, reopen) {
 
   function showRefusals() {
     const notices = outbox.refused.map(({ key, label, cause, sentence, patch }) => {
-      const look = () => reopen(sentence, patch?.id).then((isOpen) => isOpen && outbox.dismiss(key));
+      const look = () =>
+        reopen(sentence, patch?.id).then((isOpen) => isOpen && outbox.dismiss(key));
       return element(
         "p",
         { className: "notice error row" },
-        element("span", { className: "grow" }, fill(gettext("Not saved: %(label)s."), { label }), " ", cause),
+        element(
+          "span",
+          { className: "grow" },
+          fill(gettext("Not saved: %(label)s."), { label }),
+          " ",
+          cause,
+        ),
         element("button", { onclick: look }, gettext("Open it")),
         element("button", { onclick: () => outbox.dismiss(key) }, gettext("Dismiss")),
       );
@@ -59,7 +67,9 @@ export function watchEffort(outbox) {
   function show() {
     const { decisions, seconds } = effort;
     const hasPace = decisions >= LEAST_FOR_A_PACE && seconds > 0;
-    const pace = fill(gettext("%(count)s a minute"), { count: Math.round((60 * decisions) / seconds) });
+    const pace = fill(gettext("%(count)s a minute"), {
+      count: Math.round((60 * decisions) / seconds),
+    });
     setText("today", decisions.toLocaleString() + (hasPace ? ` · ${pace}` : ""));
   }
 

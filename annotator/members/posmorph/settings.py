@@ -17,15 +17,20 @@ class Settings:
     feature_dropout: float = 0.2
     hint_dropout: float = 0.25
     learning_rate: float = 0.006
-    batch_syllables: int = 800
-    # Zero chooses by the amount of gold.
+    # For these two, zero chooses by the amount of gold.
+    batch_syllables: int = 0
     epochs: int = 0
     seed: int = 0
 
     def __post_init__(self) -> None:
         for name, value in asdict(self).items():
             is_share = "dropout" in name
-            may_be_zero = is_share or name in ("transformer_layers", "epochs", "seed")
+            may_be_zero = is_share or name in (
+                "transformer_layers",
+                "batch_syllables",
+                "epochs",
+                "seed",
+            )
             if not 0 <= value < (1 if is_share else 100_000) or not (value or may_be_zero):
                 raise GaryeoError(f"The tagger's {name} cannot be {value}.")
         if self.width % self.heads:

@@ -56,8 +56,10 @@ def _plan(windows: list[Window], settings: Settings) -> list[list[int]]:
     # More gold needs fewer passes, and so does a tagger that starts from hints.
     has_hints = windows[0].features.shape[1] > KIWI_COLUMNS.start
     epochs = settings.epochs or round(min((330 if has_hints else 480) / syllables**0.3, 40))
-    # A little gold needs small batches to get enough steps.
-    batch_syllables = min(settings.batch_syllables, max(syllables // 16, 64))
+    # A little gold needs small batches to get enough steps. Much gold needs large ones, because
+    # every step updates the whole embedding table, which grows with the gold.
+    fitting = min(max(syllables // 16, 64), max(800, syllables // 250), 8_000)
+    batch_syllables = settings.batch_syllables or fitting
     shuffler = random.Random(settings.seed)
     plan = []
     for _ in range(epochs):

@@ -1,4 +1,5 @@
 import os
+import random
 
 import hypothesis
 import pytest
@@ -28,6 +29,12 @@ def pytest_runtest_makereport(item):
     if report.skipped and item.config.getoption("--no-skips"):
         report.outcome = "failed"
     return report
+
+
+@pytest.fixture(autouse=True)
+def same_lottery():
+    """Imports draw each sentence's pool and its place in the queue at random."""
+    random.seed(0)
 
 
 @pytest.fixture(scope="session")

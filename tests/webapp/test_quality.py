@@ -7,9 +7,10 @@ from webapp.corpus.models import Eojeol, State
 
 def calibrate(team):
     """Answer the blind sentences, which come first, by agreeing with all but the least sure."""
+    levels = sorted(Eojeol.objects.exclude(confidence=None).values_list("confidence", flat=True))
 
     def answer(eojeol):
-        is_sure = Eojeol.objects.get(id=eojeol["id"]).confidence > 0.85
+        is_sure = Eojeol.objects.get(id=eojeol["id"]).confidence > levels[len(levels) // 5]
         return stored_analysis(eojeol) if is_sure else [[eojeol["surface"], "NA"]]
 
     while (sentence := team.annotator.claim()[0])["blind"]:

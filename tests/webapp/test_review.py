@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 
 from tests.webapp.team import queued
+from webapp.corpus.models import Eojeol
 from webapp.review.models import Decision, Lease
 
 NOUN = [["무엇", "NNP"]]
@@ -82,7 +83,7 @@ def test_an_empty_queue_says_why(team):
 
 def test_the_least_sure_sentences_come_first_and_say_why(trained):
     def sureness(sentences):
-        shares = [e["candidates"][0]["probability"] for s in sentences for e in queued(s)]
+        shares = [Eojeol.objects.get(id=e["id"]).confidence for s in sentences for e in queued(s)]
         return sum(shares) / len(shares)
 
     batches = [trained.annotator.claim(20), trained.manager.claim(20)]

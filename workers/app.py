@@ -12,6 +12,9 @@ from annotator.memory import collect_less_often
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")
 # The checks import every view, which a worker has no use for.
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
+# torch's CPU library keeps a kernel for each shape of batch: by default, hundreds of megabytes.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "32")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "32")
 django.setup()
 collect_less_often()
 

@@ -54,8 +54,8 @@ class Lexicon:
             for first, second in pairwise(analysis):
                 self._pairs[first, second] += count
                 self._split[first[0] + second[0]] += count
-        self.record = lru_cache(maxsize=2**17)(self._record)
-        self._about = lru_cache(maxsize=2**17)(self._about_morpheme)
+        self.record = lru_cache(maxsize=2**15)(self._record)
+        self._about = lru_cache(maxsize=2**15)(self._about_morpheme)
 
     def _record(self, word: str, analysis: Analysis) -> Record:
         seen, agreeing = self.words.get(word, 0), self.sightings.get((word, analysis), 0)

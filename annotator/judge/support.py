@@ -1,7 +1,6 @@
 """What the outside analyzers and Kiwi's dictionary say about a candidate."""
 
 import math
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -49,7 +48,7 @@ SUPPORT_FACTS = (*Votes._fields, *Entry._fields)
 class Support:
     def __init__(self, tagset: TagSet) -> None:
         self._classes = {tag: about["word_class"] for tag, about in tagset.tags.items()}
-        self._entry = lru_cache(maxsize=2**16)(self._look_up)
+        self._entries: dict[Analysis, Entry] = {}
 
     def facts(self, candidates: list[Analysis], hint: Hint | None) -> list[tuple[float, ...]]:
         if hint is None:
@@ -77,6 +76,11 @@ class Support:
             + self._entry(analysis)
             for analysis in candidates
         ]
+
+    def _entry(self, analysis: Analysis) -> Entry:
+        if analysis not in self._entries:
+            self._entries[analysis] = self._look_up(analysis)
+        return self._entries[analysis]
 
     def _look_up(self, analysis: Analysis) -> Entry:
         level, classes = dictionary.commonness().get, self._classes

@@ -40,7 +40,7 @@ class Analyzer(Member):
             analyses[analysis] += count
         self._morphemes = MorphemeModel(analyses)
         self._restorer = Restorer(rewrites)
-        self.rank_word = lru_cache(maxsize=2**16)(self._rank_word)
+        self.rank_word = lru_cache(maxsize=2**15)(self._rank_word)
 
     @classmethod
     def train(

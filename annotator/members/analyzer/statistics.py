@@ -84,7 +84,7 @@ class MorphemeModel:
         self._open_tags = _open_tags(morphemes)
         self._syllables = SyllableModel(morphemes)
         self.emission = lru_cache(maxsize=2**17)(self._emission)
-        self.unseen_emissions = lru_cache(maxsize=2**16)(self._unseen_emissions)
+        self.unseen_emissions = lru_cache(maxsize=2**14)(self._unseen_emissions)
         self.transition = lru_cache(maxsize=2**17)(self._transition)
         self.step = lru_cache(maxsize=2**18)(self._step)
         self.opening = lru_cache(maxsize=2**17)(self._opening)

@@ -38,7 +38,7 @@ class Window:
     vectors: Tensor | None
 
 
-@lru_cache(maxsize=2**15)
+@lru_cache(maxsize=2**12)
 def _features(word: str, hints: tuple[Analysis, ...]) -> list[tuple[str, ...]]:
     parts = [_spelling_features(word), *(_hint_features(word, hint) for hint in hints)]
     return [
@@ -77,7 +77,7 @@ class Vocabulary:
         self._feature_ids = {feature: number for number, feature in enumerate(features, start=1)}
         self._label_ids = {label: number for number, label in enumerate(labels)}
         self._tags = frozenset(tags)
-        self._encode_word = lru_cache(maxsize=2**16)(self._encode_word_once)
+        self._encode_word = lru_cache(maxsize=2**15)(self._encode_word_once)
 
     @classmethod
     def build(cls, examples: Sequence[Example], tags: list[str]) -> Self:

@@ -15,7 +15,7 @@ from webapp.quality import policy, pools
 from webapp.quality.status import project_status
 from workers.model_store import archived, proposer_for
 
-_BATCH_SENTENCES = 300
+_BATCH_SENTENCES = 150
 
 
 def analyse(run: Run) -> str:

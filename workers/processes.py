@@ -9,6 +9,12 @@ from contextlib import suppress
 from typing import Self
 
 SUPERVISOR_VARIABLE = "GARYEO_SUPERVISOR"
+_FRUGAL = {
+    # Idle torch threads would spin, and take cores from the web server.
+    "OMP_WAIT_POLICY": "PASSIVE",
+    # With a heap for each thread, analysis could not reuse the memory that training has freed.
+    "MALLOC_ARENA_MAX": "1",
+}
 _SECONDS_TO_STOP = 10
 _SECONDS_BETWEEN_CHECKS = 3
 
@@ -50,8 +56,7 @@ def _start(queue: str) -> subprocess.Popen[bytes]:
     options = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     return subprocess.Popen(
         [*command, "--queues", queue, "--hostname", f"{queue}@%h", *options],
-        # Idle torch threads would otherwise spin, and take cores from the web server.
-        env={"OMP_WAIT_POLICY": "PASSIVE", **os.environ} | {SUPERVISOR_VARIABLE: str(os.getpid())},
+        env={**_FRUGAL, **os.environ} | {SUPERVISOR_VARIABLE: str(os.getpid())},
         stdin=subprocess.DEVNULL,
         # Python and Celery import from the working folder, where a stray `workers` could lie.
         cwd=os.path.dirname(os.path.dirname(os.path.abspath(__file__))),

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from annotator.confusions import Confusion, commonest
 from annotator.corpus import Eojeol, Proposer, Reason, Sentence
 from annotator.distance import edit_distance
 from annotator.progress import Progress, in_steps, unreported
@@ -15,6 +16,7 @@ THRESHOLDS = [step / 2 for step in range(int(2 * MAX_THRESHOLD) + 1)]
 # 0.88% is what the best published method leaves (Lee et al. 2010).
 RESIDUAL_ERRORS = (0.0025, 0.005, 0.0088, 0.01, 0.02, 0.03, 0.05)
 _CALIBRATION_BINS = 15
+_CONFUSIONS_KEPT = 10
 
 # An eojeol's confidence, and whether its best analysis is wrong.
 Outcome = tuple[float, bool]
@@ -43,6 +45,7 @@ class Scores:
     # The paper's two rules at each of THRESHOLDS, and the confidence at each of RESIDUAL_ERRORS.
     by_threshold: list[TradeOff]
     by_confidence: list[TradeOff]
+    confusions: list[Confusion]
 
 
 def compare(
@@ -73,11 +76,13 @@ def evaluate(
 ) -> Scores:
     counts: Counter[str] = Counter()
     results: list[Outcome] = []
+    errors: list[Pair] = []
     # Eojeols by the lowest of THRESHOLDS that sends them to review, and by being wrong.
     queued_from: Counter[tuple[int, bool]] = Counter()
     rules = [Rules(threshold=threshold) for threshold in THRESHOLDS]
     for pairs in compare(proposer, gold, progress):
         _count_matches(pairs, counts)
+        errors += [pair for pair in pairs if pair[0].analysis != pair[1].analysis]
         for truth, proposal in pairs:
             results.append(outcome(truth, proposal))
             queued_from[_first_to_queue(rules, proposal), results[-1][1]] += 1
@@ -95,6 +100,7 @@ def evaluate(
         calibration_error=calibration_error(results),
         by_threshold=by_threshold,
         by_confidence=[least_review(results, error) for error in RESIDUAL_ERRORS],
+        confusions=commonest(errors, _CONFUSIONS_KEPT),
     )
 
 

@@ -65,12 +65,13 @@ class ProjectPages:
     def get(self, path: str) -> Any:
         return self.page.request.get(self.api_url + path).json()
 
-    def post(self, path: str, **body: object) -> None:
+    def post(self, path: str, **body: object) -> Any:
         (token,) = [c["value"] for c in self.page.context.cookies() if c["name"] == "garyeo_csrf"]
         headers = {"X-CSRFToken": token}
-        self.page.request.post(
+        response = self.page.request.post(
             self.api_url + path, data=body, headers=headers, fail_on_status_code=True
         )
+        return response.json() if response.body() else None
 
     def upload(self, file: Path | FilePayload, kind: str = "raw") -> None:
         self.open("documents/")

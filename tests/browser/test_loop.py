@@ -1,4 +1,5 @@
 from contextlib import nullcontext
+from uuid import uuid4
 
 import pytest
 from playwright.sync_api import expect
@@ -63,6 +64,13 @@ def test_the_whole_loop(page, server, tmp_path):
 
     project.open("search/?q=손수%2BNNG&by=analysis")
     expect(page.locator(".results tbody tr")).to_have_count(1)
+
+    # The new model may have queued another eojeol of that sentence, which would leave it out.
+    (line,) = project.get("search/?q=손수%2BNNG&by=analysis")["lines"]
+    for eojeol in project.post(f"sentences/{line['sentence']}/open/")["eojeols"]:
+        if eojeol["state"] == "queued":
+            choice = {"key": str(uuid4()), "eojeol": eojeol["id"], "analysis": eojeol["analysis"]}
+            project.post("review/decide/", **choice)
 
     exported = [eojeol for sentence in read(project.export()) for eojeol in sentence.eojeols]
     assert [eojeol.surface for eojeol in exported if eojeol.analysis == EDIT] == [edited]

@@ -27,6 +27,9 @@ class Reason(IntFlag):
     MODELS_DISAGREE = 256
     UNSEEN_WORD = 512
     CLOSE_SECOND = 1024
+    # Whatever the rules say: the model disputes the imported analysis, or the project's dictionary.
+    DISPUTES_IMPORT = 2048
+    DISPUTES_DICTIONARY = 4096
 
     @property
     def names(self) -> list[str]:

@@ -12,7 +12,13 @@ MAX_THRESHOLD = 20.0
 # The gap of an analysis without a rival. It passes every threshold.
 UNRIVALLED = 50.0
 
-_STANDING = int(Reason.ODD_TEXT | Reason.HELD_BACK | Reason.CALIBRATION)
+_STANDING = int(
+    Reason.ODD_TEXT
+    | Reason.HELD_BACK
+    | Reason.CALIBRATION
+    | Reason.DISPUTES_IMPORT
+    | Reason.DISPUTES_DICTIONARY
+)
 # So many of the committee's best are offered whatever the analyzer makes of them.
 _ALWAYS_OFFERED = 5
 

@@ -41,6 +41,11 @@ INSTALLED_APPS = [
     "webapp.exports",
     "webapp.precedents",
     "webapp.questions",
+    "webapp.checks",
+    "webapp.consistency",
+    "webapp.dictionary",
+    "webapp.progress",
+    "webapp.releases",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

@@ -1,17 +1,32 @@
-"""What each kind of job runs."""
+"""What each kind of job runs. It is imported on first use, so the files worker loads no torch."""
 
-from webapp.corpus.importing import import_document
-from webapp.exports.writing import write_export
+from functools import partial
+from typing import Any
+
+from django.utils.module_loading import import_string
+
 from webapp.jobs.models import Job
-from webapp.jobs.running import Handler
-from webapp.quality.judging import apply_rules
-from workers.model_jobs import analyse, calibrate, train
+from webapp.jobs.running import Handler, Run
 
-HANDLERS: dict[str, Handler] = {
-    Job.Kind.IMPORT: import_document,
-    Job.Kind.RULES: apply_rules,
-    Job.Kind.EXPORT: write_export,
-    Job.Kind.ANALYSIS: analyse,
-    Job.Kind.TRAINING: train,
-    Job.Kind.CALIBRATION: calibrate,
+_PATHS = {
+    Job.Kind.IMPORT: "webapp.corpus.importing.import_document",
+    Job.Kind.RULES: "webapp.quality.judging.apply_rules",
+    Job.Kind.EXPORT: "webapp.exports.writing.write_export",
+    Job.Kind.ANALYSIS: "workers.analysis.analyse",
+    Job.Kind.TRAINING: "workers.model_jobs.train",
+    Job.Kind.CALIBRATION: "workers.model_jobs.calibrate",
+    Job.Kind.DICTIONARY: "webapp.dictionary.terms.mark_affected",
+    Job.Kind.CONSISTENCY: "workers.model_jobs.find_inconsistencies",
+    Job.Kind.REPLACEMENT: "webapp.consistency.replacing.carry_out",
+    Job.Kind.RELEASE: "webapp.releases.freezing.freeze",
+    Job.Kind.PACKAGE: "webapp.releases.packaging.write_package",
+    Job.Kind.AUDIT: "workers.model_jobs.draw_audit",
+    Job.Kind.ERASURE: "webapp.erasure.erasing.erase",
 }
+
+
+def _run(path: str, run: Run, **arguments: Any) -> str:
+    return import_string(path)(run, **arguments)
+
+
+HANDLERS: dict[str, Handler] = {kind: partial(_run, path) for kind, path in _PATHS.items()}

@@ -6,8 +6,8 @@ from django.test import Client
 from drf_spectacular.generators import SchemaGenerator
 
 from webapp.accounts.models import User
+from webapp.project_urls import project_pages
 from webapp.projects.team import first_account_path
-from webapp.urls import project_pages
 
 ACCOUNT = {"username": "new", "password1": "a long phrase", "password2": "a long phrase"}
 ANNOTATORS_PAGES = {"overview", "review", "search", "guidelines", "questions"}

@@ -146,9 +146,26 @@ class _Importer:
             words = intern_words(self._project, (e.surface for s in batch for e in s.eojeols))
             bulk.insert(
                 Eojeol,
-                ("sentence", "position", "surface", "word", "state", "reasons", "analysis"),
                 (
-                    (row.id, at, e.surface, words[e.surface], state.value, 0, ids[e.analysis])
+                    "sentence",
+                    "position",
+                    "surface",
+                    "word",
+                    "state",
+                    "reasons",
+                    "analysis",
+                    "imported",
+                ),
+                (
+                    (
+                        row.id,
+                        at,
+                        e.surface,
+                        words[e.surface],
+                        state.value,
+                        0,
+                        *[ids[e.analysis]] * 2,
+                    )
                     for row, sentence in zip(rows, batch, strict=True)
                     for at, e in enumerate(sentence.eojeols)
                 ),

@@ -18,6 +18,13 @@ class Job(models.Model):
         CALIBRATION = "calibration", _("Calibration")
         RULES = "rules", _("Applying the rules")
         EXPORT = "export", _("Export")
+        DICTIONARY = "dictionary", _("Applying the dictionary")
+        CONSISTENCY = "consistency", _("Consistency check")
+        REPLACEMENT = "replacement", _("Replacement")
+        RELEASE = "release", _("Release")
+        PACKAGE = "package", _("Release file")
+        AUDIT = "audit", _("Drawing an audit")
+        ERASURE = "erasure", _("Erasure")
 
     class Status(models.TextChoices):
         QUEUED = "queued", _("Waiting")
@@ -27,7 +34,16 @@ class Job(models.Model):
         CANCELLED = "cancelled", _("Cancelled")
 
     ACTIVE = (Status.QUEUED, Status.RUNNING)
-    NEEDS_MODELS = (Kind.ANALYSIS, Kind.TRAINING, Kind.CALIBRATION)
+    NEEDS_MODELS = (
+        Kind.ANALYSIS,
+        Kind.TRAINING,
+        Kind.CALIBRATION,
+        Kind.DICTIONARY,
+        Kind.CONSISTENCY,
+        Kind.AUDIT,
+    )
+    # Applied to half the corpus, these would help nobody.
+    MUST_FINISH = (Kind.RULES, Kind.DICTIONARY, Kind.REPLACEMENT, Kind.ERASURE)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
     kind = models.CharField(max_length=20, choices=Kind)
@@ -66,8 +82,7 @@ class Job(models.Model):
 
     @property
     def can_cancel(self) -> bool:
-        # Rules applied to half the corpus would help nobody.
-        return self.is_active and self.kind != self.Kind.RULES and not self.cancel_requested
+        return self.is_active and self.kind not in self.MUST_FINISH and not self.cancel_requested
 
     @property
     def can_retry(self) -> bool:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from annotator.corpus import Reason
 from webapp import bulk
 from webapp.corpus.loading import evidence_from
-from webapp.corpus.models import EVIDENCE_FIELDS, Eojeol, Pool, State
+from webapp.corpus.models import ANNOTATED_KINDS, EVIDENCE_FIELDS, Eojeol, Pool, State
 from webapp.corpus.tallies import recount, totals
 from webapp.jobs.running import Run
 from webapp.projects.models import Project
@@ -49,7 +49,7 @@ def rejudge(project: Project, sentence_ids: Collection[int]) -> None:
 def apply_rules(run: Run) -> str:
     project = run.project
     # Hidden documents too, so that they are right if they come back.
-    sentences = project.sentences.filter(document__ready=True, document__kind="raw")
+    sentences = project.sentences.filter(document__ready=True, document__kind__in=ANNOTATED_KINDS)
     report = partial(run.progress, _("Applying the rules"), total=sentences.count())
     while not project.rules_applied:
         rules, done = project.rules, 0

@@ -12,7 +12,7 @@ from django.db.models import Exists, OuterRef, Q
 
 from annotator.budget import sample_size
 from annotator.progress import batches
-from webapp.corpus.models import Document, Pool, Sentence, SentenceQuerySet
+from webapp.corpus.models import ANNOTATED_KINDS, Document, Pool, Sentence, SentenceQuerySet
 from webapp.corpus.tallies import totals
 from webapp.learning.models import current_model
 from webapp.projects.models import Project
@@ -38,16 +38,16 @@ def calibration_pool(project: Project) -> SentenceQuerySet:
 
 def redraw(project: Project) -> None:
     with project.locked():
-        _draw_comparison(project, Document.Kind.RAW, _MOST_RAW_COMPARED)
-        _draw_comparison(project, Document.Kind.GOLD, _MOST_GOLD_COMPARED)
+        _draw_comparison(project, ANNOTATED_KINDS, _MOST_RAW_COMPARED)
+        _draw_comparison(project, [Document.Kind.GOLD], _MOST_GOLD_COMPARED)
         # The first model's candidates make calibration quicker, and its seed must come first.
         if current_model(project):
             _draw_calibration(project)
 
 
-def _draw_comparison(project: Project, kind: str, most: int) -> None:
-    sentences = project.sentences.visible().filter(document__kind=kind)
-    count = totals(project.documents.visible().filter(kind=kind)).sentences
+def _draw_comparison(project: Project, kinds: Collection[str], most: int) -> None:
+    sentences = project.sentences.visible().filter(document__kind__in=kinds)
+    count = totals(project.documents.visible().filter(kind__in=kinds)).sentences
     size = min(int(_COMPARISON_SHARE * count), most)
     # What the current model has learned would flatter it against every later one.
     model = current_model(project)

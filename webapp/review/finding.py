@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext as _
 
-from webapp.corpus.models import Document, Eojeol, Sentence
+from webapp.corpus.models import ANNOTATED_KINDS, Eojeol, Sentence
 from webapp.errors import MissingError
 from webapp.projects.models import Project
 
@@ -19,7 +19,7 @@ def find_eojeol(project: Project, id: int) -> Eojeol:
     eojeol = eojeols.filter(
         id=id,
         sentence__project=project,
-        sentence__document__kind=Document.Kind.RAW,
+        sentence__document__kind__in=ANNOTATED_KINDS,
         sentence__proposal__isnull=False,
     ).first()
     if eojeol is None:

@@ -1,6 +1,6 @@
 from django.db import migrations, models
 
-import webapp.corpus.models
+import webapp.corpus.models.documents
 
 
 class Migration(migrations.Migration):
@@ -39,15 +39,22 @@ class Migration(migrations.Migration):
                 (
                     "kind",
                     models.CharField(
-                        choices=[("raw", "Raw text"), ("gold", "Gold")], max_length=20
+                        choices=[
+                            ("raw", "Raw text"),
+                            ("gold", "Gold"),
+                            ("proposals", "Proposals to check"),
+                        ],
+                        max_length=20,
                     ),
                 ),
-                ("file", models.FileField(upload_to=webapp.corpus.models.upload_path)),
+                ("file", models.FileField(upload_to=webapp.corpus.models.documents.upload_path)),
                 ("checksum", models.CharField(max_length=64)),
                 ("sentence_per_line", models.BooleanField(default=False)),
                 ("model_labelled", models.BooleanField(default=False)),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 ("ready", models.BooleanField(default=False)),
+                ("source", models.CharField(blank=True, max_length=500, verbose_name="Source")),
+                ("licence", models.CharField(blank=True, max_length=500, verbose_name="Licence")),
                 ("hidden", models.BooleanField(default=False)),
                 ("format", models.CharField(blank=True, max_length=20)),
                 ("sentence_count", models.PositiveIntegerField(default=0)),

@@ -26,6 +26,16 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="document",
+            name="assignee",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="documents",
+                to="projects.membership",
+            ),
+        ),
+        migrations.AddField(
+            model_name="document",
             name="created_by",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL
@@ -56,6 +66,17 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.DO_NOTHING,
                 related_name="+",
                 to="review.decision",
+            ),
+        ),
+        migrations.AddField(
+            model_name="eojeol",
+            name="imported",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="corpus.analysis",
             ),
         ),
         migrations.CreateModel(

@@ -1,0 +1,1 @@
+"""Second opinions on people's work: double annotation, hidden gold and adjudication."""

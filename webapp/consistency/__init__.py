@@ -1,0 +1,1 @@
+"""Finding analyses that contradict one another, and replacing them."""

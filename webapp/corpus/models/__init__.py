@@ -1,0 +1,23 @@
+"""The corpus. docs/storage.md explains how these tables relate."""
+
+from webapp.corpus.models.documents import ANNOTATED_KINDS, Document, DocumentQuerySet
+from webapp.corpus.models.eojeols import EVIDENCE_FIELDS, Analysis, Eojeol, Proposal, Word
+from webapp.corpus.models.sentences import Pool, Sentence, SentenceQuerySet
+from webapp.corpus.models.states import STATE_NAMES, TALLY_FIELDS, State
+
+__all__ = [
+    "ANNOTATED_KINDS",
+    "EVIDENCE_FIELDS",
+    "STATE_NAMES",
+    "TALLY_FIELDS",
+    "Analysis",
+    "Document",
+    "DocumentQuerySet",
+    "Eojeol",
+    "Pool",
+    "Proposal",
+    "Sentence",
+    "SentenceQuerySet",
+    "State",
+    "Word",
+]

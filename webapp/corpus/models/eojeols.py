@@ -1,0 +1,118 @@
+from typing import cast
+
+from django.db import models
+
+from annotator import corpus
+from annotator.notation import split_formatted
+from webapp.corpus.models.sentences import Pool, Sentence
+from webapp.corpus.models.states import State
+from webapp.fields import PackedField
+from webapp.projects.models import Project
+
+
+class Word(models.Model):
+    """A surface as the models read it. Its occurrences are found through it."""
+
+    project = models.ForeignKey(Project, models.CASCADE, db_index=False)
+    text = models.TextField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["project", "text"], name="one_word"),)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Analysis(models.Model):
+    """Analyses repeat, so each is stored once in a project."""
+
+    project = models.ForeignKey(Project, models.CASCADE, db_index=False)
+    # Indexed in place of the notation, which can be too long for PostgreSQL's indexes.
+    digest = models.BinaryField(max_length=16)
+    notation = models.TextField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["project", "digest"], name="one_analysis"),)
+
+    def __str__(self) -> str:
+        return self.notation
+
+    @property
+    def morphemes(self) -> corpus.Analysis:
+        return split_formatted(self.notation)
+
+
+class EojeolQuerySet(models.QuerySet["Eojeol"]):
+    def shown(self, project: Project) -> "EojeolQuerySet":
+        """Those that may be listed with their analyses: not in blind work that is unfinished."""
+        return self.filter(
+            ~models.Q(sentence__pool=Pool.CALIBRATION, sentence__queued__gt=0),
+            sentence__document__in=project.documents.visible(),
+        )
+
+
+class Eojeol(models.Model):
+    """Where an eojeol stands now. Its proposals and decisions are kept apart from it."""
+
+    # Null once a correction of the text has replaced it. The row stays for its decisions.
+    sentence = models.ForeignKey(
+        Sentence, models.CASCADE, null=True, related_name="eojeols", db_index=False
+    )
+    position = models.PositiveIntegerField()
+    surface = models.TextField()
+    word = models.ForeignKey(Word, models.DO_NOTHING, db_index=False)
+    state = models.PositiveSmallIntegerField(choices=State)
+    # The gold, or else the latest decision, or else the best proposal.
+    analysis = models.ForeignKey(Analysis, models.DO_NOTHING, null=True)
+    # What an analysed file gave it.
+    imported = models.ForeignKey(
+        Analysis, models.DO_NOTHING, null=True, db_index=False, related_name="+"
+    )
+    # Once this is set, nothing automatic changes the analysis.
+    decision = models.ForeignKey(
+        "review.Decision", models.DO_NOTHING, null=True, db_index=False, related_name="+"
+    )
+    # annotator.corpus.Reason
+    reasons = models.PositiveIntegerField(default=0)
+
+    # annotator.corpus.Evidence; null before a model is trained.
+    agreed = models.BooleanField(null=True)
+    gap = models.FloatField(null=True)
+    confidence = models.FloatField(null=True)
+    doubts = models.PositiveIntegerField(null=True)
+
+    objects = EojeolQuerySet.as_manager()
+
+    class Meta:
+        indexes = (
+            models.Index(fields=["sentence", "position"], name="eojeol_order"),
+            models.Index(fields=["word", "state"], name="eojeol_word"),
+        )
+
+    def __str__(self) -> str:
+        return self.surface
+
+    @property
+    def placed_in(self) -> Sentence:
+        """Its sentence, for an eojeol that is known to have one."""
+        return cast(Sentence, self.sentence)
+
+    @property
+    def is_visible(self) -> bool:
+        return not self.placed_in.document.hidden
+
+
+EVIDENCE_FIELDS = corpus.Evidence._fields
+
+
+class Proposal(models.Model):
+    """The machine's latest candidates for one sentence."""
+
+    sentence = models.OneToOneField(Sentence, models.CASCADE, primary_key=True)
+    # Null for the cold start.
+    model = models.ForeignKey("learning.Model", models.DO_NOTHING, null=True, db_index=False)
+    # For each eojeol, a list of [notation, probability, gap].
+    candidates = PackedField()
+
+    def __str__(self) -> str:
+        return f"proposal for sentence {self.sentence_id}"

@@ -1,0 +1,9 @@
+from django.urls import path
+
+from webapp.corpus import views
+
+pages = [
+    path("documents/", views.document_list, name="documents"),
+    path("documents/<int:document_id>/", views.document_detail, name="document"),
+    path("documents/<int:document_id>/change/", views.change_document, name="change-document"),
+]

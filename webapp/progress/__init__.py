@@ -1,0 +1,1 @@
+"""How far the work is, and who has done it."""

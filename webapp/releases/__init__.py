@@ -1,0 +1,1 @@
+"""Frozen snapshots of a corpus, their files and their audits."""

@@ -1,11 +1,14 @@
-"""The folder that holds the database, uploads, models and the secret key."""
+"""Where an installation lives: its data folder, its secret key and its address."""
 
 import os
+import re
 import secrets
 from pathlib import Path
 
 from filelock import FileLock
 from platformdirs import user_data_path
+
+from annotator.errors import GaryeoError
 
 
 def data_folder() -> Path:
@@ -22,3 +25,11 @@ def secret_key(folder: Path) -> str:
             path.touch(mode=0o600)
             path.write_text(secrets.token_urlsafe(50), encoding="ascii")
         return path.read_text(encoding="ascii")
+
+
+def public_url() -> str:
+    """As browsers send it in `Origin`. Empty if none is set."""
+    url = os.environ.get("GARYEO_URL", "").strip().removesuffix("/").lower()
+    if url and not re.fullmatch(r"https?://[^/?#@\s]+", url):
+        raise GaryeoError("GARYEO_URL must be like https://corpus.example.org, with no path.")
+    return url.removesuffix(":443" if url.startswith("https:") else ":80")

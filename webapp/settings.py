@@ -1,24 +1,54 @@
 """One settings module for every role. docs/running.md lists the environment variables."""
 
 import os
+import re
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import dj_database_url
 
-from webapp.data_folder import data_folder, secret_key
+from webapp.data_folder import data_folder, public_url, secret_key
 
 PACKAGE = Path(__file__).resolve().parent
 DATA = data_folder()
 
 DEBUG = False
-SECRET_KEY = secret_key(DATA)
+SECRET_KEY = os.environ.get("GARYEO_SECRET_KEY") or secret_key(DATA)
+PUBLIC_URL = public_url()
 ALLOWED_HOSTS = [
     "localhost",
     "127.0.0.1",
     "[::1]",
     *os.environ.get("GARYEO_HOSTS", "").replace(",", " ").split(),
 ]
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(re.sub(r":\d+$", "", urlsplit(PUBLIC_URL).netloc))
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+
+USES_TLS = PUBLIC_URL.startswith("https:")
+# Only its X-Forwarded-For and X-Forwarded-Proto are believed. The web server removes all others.
+TRUSTED_PROXY = os.environ.get("GARYEO_PROXY") or ("127.0.0.1" if USES_TLS else "")
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = USES_TLS
+SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc or None
+SECURE_REDIRECT_EXEMPT = [r"^health/$"]
+# Browsers' preload lists ask for a year, so half of one binds no domain for good.
+SECURE_HSTS_SECONDS = 180 * 24 * 60 * 60 if USES_TLS else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = USES_TLS
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'none'"],
+        "script-src": ["'self'"],
+        "style-src": ["'self'"],
+        "connect-src": ["'self'"],
+        # Swagger UI's style sheet holds its icons.
+        "img-src": ["'self'", "data:"],
+        "form-action": ["'self'"],
+        "base-uri": ["'none'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -27,8 +57,8 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "axes",
     "rest_framework",
-    "rest_framework.authtoken",
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "webapp.accounts",
@@ -49,7 +79,9 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "webapp.middleware.log_requests",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -58,6 +90,8 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "webapp.middleware.RefuseUnstorable",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "webapp.urls"
 TEMPLATES = [
@@ -93,8 +127,11 @@ if _database["ENGINE"].endswith("sqlite3"):
     _database["OPTIONS"] = {
         "timeout": 20,
         "transaction_mode": "IMMEDIATE",
-        "init_command": "PRAGMA journal_mode=WAL",
+        # Some builds of SQLite would otherwise acknowledge a decision that a power cut loses.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
+else:
+    _database["OPTIONS"] = {"connect_timeout": 10} | _database.get("OPTIONS", {})
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -103,6 +140,17 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
+AUTHENTICATION_BACKENDS = ["webapp.accounts.signing_in.ThrottledBackend"]
+# By name and address together, so that nobody can lock a colleague or a whole office out.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = AXES_ENABLE_RETRY_AFTER_HEADER = True
+AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
+AXES_SENSITIVE_PARAMETERS = ["csrfmiddlewaretoken", "next"]
+AXES_VERBOSE = False
+PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "projects"
 # Cookies ignore ports, so the default names would clash with other Django sites on localhost.
@@ -119,12 +167,17 @@ TIME_ZONE = "UTC"
 STATIC_URL = "static/"
 STATICFILES_DIRS = [PACKAGE / "static"]
 WHITENOISE_USE_FINDERS = True
-MEDIA_ROOT = DATA / "files"
+MEDIA_ROOT = Path(os.environ.get("GARYEO_FILES") or DATA / "files").expanduser().resolve()
+STORAGES = {
+    "default": {"BACKEND": "webapp.storage.DurableStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 FILE_UPLOAD_PERMISSIONS = 0o600
+FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "rest_framework.authentication.TokenAuthentication",
+        "webapp.accounts.keys.KeyAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
@@ -151,6 +204,9 @@ SPECTACULAR_SETTINGS = {
 
 EMBEDDED_BROKER = None if os.environ.get("REDIS_URL") else DATA / "broker.sqlite3"
 CELERY_BROKER_URL = os.environ.get("REDIS_URL") or f"sqla+sqlite:///{EMBEDDED_BROKER}"
+if EMBEDDED_BROKER is None:
+    # Without these, a Redis that has vanished would hold up the request that starts a job.
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "socket_timeout": 5}
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
@@ -162,8 +218,20 @@ CELERY_WORKER_POOL = "solo"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "webapp.logs.PrintableFormatter",
+            "format": "%(asctime)s %(levelname)s [%(process)d] %(name)s: %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {
+        "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+        **{
+            name: {"level": (os.environ.get("GARYEO_LOG_LEVEL") or "INFO").upper()}
+            for name in ("webapp", "workers")
+        },
+    },
 }

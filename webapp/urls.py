@@ -1,11 +1,12 @@
-from django.contrib.auth import views as auth
 from django.contrib.auth.decorators import login_not_required
-from django.urls import include, path, reverse_lazy
+from django.urls import include, path
 from django.views.i18n import JavaScriptCatalog, set_language
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from webapp.accounts import views as accounts
+from webapp import error_pages
+from webapp.accounts import urls as account_urls
 from webapp.demo import views as demo
+from webapp.health import health
 from webapp.project_urls import project_pages, router
 from webapp.projects import views as projects
 
@@ -14,20 +15,19 @@ urlpatterns = [
     path("demo/", demo.demo, name="demo"),
     path("projects/<int:project_id>/", include(project_pages)),
     path("join/<slug:token>/", projects.join, name="join"),
-    path("login/", auth.LoginView.as_view(template_name="accounts/login.html"), name="login"),
-    path("logout/", auth.LogoutView.as_view(), name="logout"),
+    *account_urls.pages,
     path("language/", login_not_required(set_language), name="language"),
     path("catalog.js", JavaScriptCatalog.as_view(), name="catalog"),
-    path("account/", accounts.account, name="account"),
-    path(
-        "account/password/",
-        auth.PasswordChangeView.as_view(
-            template_name="accounts/password.html", success_url=reverse_lazy("account")
-        ),
-        name="password",
-    ),
+    path("health/", health, name="health"),
     path("api/", include(router.urls)),
     path("api/demo/", demo.demo_api, name="api-demo"),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
-    path("api/docs/", SpectacularSwaggerSplitView.as_view(), name="api-docs"),
+    path(
+        "api/docs/",
+        SpectacularSwaggerSplitView.as_view(template_name="api_docs.html"),
+        name="api-docs",
+    ),
 ]
+
+handler400 = error_pages.bad_request
+handler500 = error_pages.server_error

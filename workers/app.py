@@ -1,28 +1,32 @@
-"""The Celery app. Start a worker with `celery -A workers.app worker -Q models,files`."""
+"""The Celery app, which `garyeo worker` and `garyeo serve` run."""
 
 import gc
+import logging
 import os
 from typing import Any
 
-import django
 from celery import Celery, signals
 
 from annotator.memory import collect_less_often
+from workers.startup import load_django
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")
 # The checks import every view, which a worker has no use for.
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 # torch's CPU library keeps a kernel for each shape of batch: by default, hundreds of megabytes.
 os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "32")
 os.environ.setdefault("LRU_CACHE_CAPACITY", "32")
-django.setup()
+load_django()
 collect_less_often()
 
+from django.db import close_old_connections  # noqa: E402
+
+from webapp.errors import DATABASE_OUTAGES  # noqa: E402
 from webapp.jobs.broker import TASK_NAME  # noqa: E402
-from webapp.jobs.models import Job  # noqa: E402
-from webapp.jobs.running import run_waiting, stopping  # noqa: E402
-from workers.handlers import HANDLERS  # noqa: E402
+from webapp.jobs.running import stopping  # noqa: E402
+from workers.handlers import attend  # noqa: E402
 from workers.heartbeat import Heartbeat  # noqa: E402
+
+logger = logging.getLogger(__name__)
 
 app = Celery("garyeo")
 app.config_from_object("django.conf:settings", namespace="CELERY")
@@ -36,15 +40,23 @@ if app.conf.broker_url.startswith("sqla"):
 
 @app.task(name=TASK_NAME)
 def run_job(job_id: int) -> None:
-    if job := Job.objects.filter(id=job_id).first():
-        run_waiting(job.project_id, job.queue, HANDLERS)
-        # A replaced model is large, and its caches keep it in a cycle.
-        gc.collect()
+    try:
+        close_old_connections()
+        attend(job_id)
+    except DATABASE_OUTAGES as error:
+        logger.warning("Job %s waits for the database: %s", job_id, error)
+    # A replaced model is large, and its caches keep it in a cycle.
+    gc.collect()
+
+
+@signals.setup_logging.connect
+def keep_our_logging(**_: Any) -> None:
+    """With a receiver here, Celery leaves Django's logging set-up alone."""
 
 
 @signals.celeryd_after_setup.connect
-def start_heartbeat(sender: str, **_: Any) -> None:
-    heartbeat = Heartbeat(f"{sender}:{os.getpid()}", list(app.amqp.queues.consume_from))
+def start_heartbeat(**_: Any) -> None:
+    heartbeat = Heartbeat(list(app.amqp.queues.consume_from))
     signals.worker_shutdown.connect(lambda **_: heartbeat.stop(), weak=False)
     heartbeat.start()
 

@@ -8,16 +8,12 @@ import click
 
 from annotator.commands import garyeo, terminal
 from annotator.profiles import PROFILES
+from workers.administration import COMMANDS
 
-
-@garyeo.command()
-@click.option("--host", default="127.0.0.1", show_default=True)
-@click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
-def serve(host: str, port: int) -> None:
-    """Run the web application and its workers."""
-    from workers.serve import serve
-
-    serve(host, port)
+# Downloading an encoder is the only thing that leaves the machine, and it reports nothing.
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+for command in COMMANDS:
+    garyeo.add_command(command)
 
 
 @garyeo.command()
@@ -47,16 +43,16 @@ def replay(
     conventions = terminal.conventions_of({gold: sentences})
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         # A scratch installation, whatever this shell is set up to reach.
-        os.environ.update(GARYEO_DATA=folder, DATABASE_URL="", REDIS_URL="")
-        os.environ["DJANGO_SETTINGS_MODULE"] = "webapp.settings"
-        import django
-        from django.core.management import call_command
+        os.environ.update(GARYEO_DATA=folder, GARYEO_FILES="", GARYEO_SETTINGS="")
+        os.environ.update(DATABASE_URL="", REDIS_URL="", GARYEO_LOG_LEVEL="WARNING")
+        from workers.startup import load_django
 
-        django.setup()
-        call_command("migrate", verbosity=0)
+        load_django()
+        from webapp.backups.schema import migrate
         from workers.replay.loop import Replay
         from workers.replay.report import describe, draw
 
+        migrate()
         with terminal.progress_bars() as progress:
             result = Replay(sentences, conventions, budget, profile or "", seed).run(progress)
     terminal.write_bytes([describe(result).encode()], out)

@@ -1,1 +1,1 @@
-"""Users and their API tokens."""
+"""Users, their passwords and their API keys."""

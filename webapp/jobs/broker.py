@@ -7,6 +7,7 @@ from functools import cache
 
 from celery import Celery
 from django.conf import settings
+from kombu import Connection
 
 from webapp.jobs.models import QUEUES
 
@@ -22,10 +23,14 @@ def _sender() -> Celery:
     return sender
 
 
+def _connection() -> Connection:
+    return _sender().connection_for_write(transport_options={"max_retries": 0})
+
+
 def send(job_id: int, queue: str) -> None:
     """A message that cannot be sent is not lost work: idle workers look for waiting jobs."""
     try:
-        with _sender().connection_for_write(transport_options={"max_retries": 0}) as connection:
+        with _connection() as connection:
             _sender().send_task(
                 TASK_NAME, [job_id], queue=queue, connection=connection, retry=False
             )
@@ -33,11 +38,16 @@ def send(job_id: int, queue: str) -> None:
         logger.warning("Job %s waits for the broker: %s", job_id, error)
 
 
+def ping() -> None:
+    with _connection() as connection:
+        connection.ensure_connection(max_retries=0)
+
+
 def prepare_embedded() -> None:
     """Create the SQLite broker's tables before processes race to, and drop delivered messages."""
     if settings.EMBEDDED_BROKER is None:
         return
-    with _sender().connection_for_write() as connection:
+    with _connection() as connection:
         for queue in QUEUES:
             connection.default_channel.queue_declare(queue)  # type: ignore[attr-defined]
     with closing(sqlite3.connect(settings.EMBEDDED_BROKER)) as database, database:

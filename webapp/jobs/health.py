@@ -1,52 +1,62 @@
-"""Which workers are alive, and rescuing the jobs of those that are not."""
+"""Which workers are alive, and rescuing the work of those that are not."""
 
+import logging
 from collections.abc import Sequence
 from datetime import timedelta
 
-from django.db.models import F
-from django.utils import timezone
+from django.db.models import Q
+from django.db.models.functions import Now
+from django.utils import translation
 from django.utils.translation import gettext as _
 
-from webapp.jobs import broker
-from webapp.jobs.models import QUEUES, Job, Worker
-from webapp.jobs.running import Run
+from webapp.jobs import broker, sharing
+from webapp.jobs.models import QUEUES, Job, Portion, Worker
+from webapp.jobs.running import MAX_CRASHES, Run, count_crash
 
-BEAT = timedelta(seconds=5)
-MAX_CRASHES = 3
-_SILENCE_OF_THE_DEAD = 6 * BEAT
+BEAT = timedelta(seconds=2)
+_SILENCE_OF_THE_DEAD = timedelta(seconds=30)
+_MOST_REMINDERS = 5
+
+logger = logging.getLogger(__name__)
 
 
 def beat(name: str, queues: Sequence[str]) -> None:
-    for queue in queues:
-        Worker.objects.update_or_create(name=name, queue=queue, defaults={"seen": timezone.now()})
     if run := Run.current:
         run.renew()
-    _rescue_expired()
-    if run is None:
-        waiting = Job.objects.filter(status=Job.Status.QUEUED, queue__in=queues)
-        for job in waiting.filter(created__lt=timezone.now() - BEAT).order_by("id")[:10]:
-            broker.send(job.id, job.queue)
+    sharing.renew()
+    for queue in queues:
+        if not Worker.objects.filter(name=name, queue=queue).update(seen=Now()):
+            Worker.objects.filter(seen__lt=Now() - _SILENCE_OF_THE_DEAD).delete()
+            Worker.objects.create(name=name, queue=queue, seen=Now())
+    _rescue(Q(lease_expires__lt=Now()))
+    if run is None and not sharing.held:
+        _remind(queues)
 
 
 def sign_off(name: str) -> None:
+    """For a worker that is known to be gone. What it held need not wait for the lease to end."""
+    _rescue(Q(worker=name))
     Worker.objects.filter(name=name).delete()
 
 
 def unserved_queues() -> list[str]:
-    alive = Worker.objects.filter(seen__gt=timezone.now() - _SILENCE_OF_THE_DEAD)
+    alive = Worker.objects.filter(seen__gt=Now() - _SILENCE_OF_THE_DEAD)
     return sorted(set(QUEUES) - set(alive.values_list("queue", flat=True)))
 
 
-def _rescue_expired() -> None:
-    now = timezone.now()
-    expired = Job.objects.filter(status=Job.Status.RUNNING, lease_expires__lt=now)
-    if not expired.exists():
-        return
-    expired.filter(cancel_requested=True).update(status=Job.Status.CANCELLED, finished=now)
-    expired.filter(crashes__gte=MAX_CRASHES - 1).update(
-        status=Job.Status.FAILED,
-        finished=now,
-        message=_("The worker died %d times on this job. It may have run out of memory.")
-        % MAX_CRASHES,
-    )
-    expired.update(status=Job.Status.QUEUED, crashes=F("crashes") + 1)
+def _remind(queues: Sequence[str]) -> None:
+    """Work waits while this worker is idle, so its message was lost or is held by a busy one."""
+    for jobs in (Job.objects.startable(), sharing.in_need_of_help()):
+        for job in jobs.filter(queue__in=queues)[:_MOST_REMINDERS]:
+            broker.send(job.id, job.queue)
+
+
+def _rescue(abandoned: Q) -> None:
+    sharing.rescue(Portion.objects.filter(abandoned))
+    jobs = Job.objects.filter(abandoned, status=Job.Status.RUNNING)
+    for job in jobs:
+        logger.warning("%s has lost its worker, %s", job, job.worker)
+        sharing.rescue(job.portions.filter(worker=job.worker))
+        with translation.override(job.language):
+            message = _("The worker died %d times on this job. It may have run out of memory.")
+        count_crash(jobs.filter(id=job.id, attempt=job.attempt), message % MAX_CRASHES)

@@ -1,5 +1,10 @@
+import os
+import socket
+from datetime import timedelta
+
 from django.conf import settings
 from django.db import models
+from django.db.models.functions import Now
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
@@ -9,8 +14,41 @@ from webapp.projects.models import Project
 MODELS_QUEUE, FILES_QUEUE = "models", "files"
 QUEUES = (MODELS_QUEUE, FILES_QUEUE)
 
+LEASE = timedelta(seconds=60)
+# By the database's clock, because those of the workers' machines may differ.
+LEASE_END = Now() + LEASE
 
-class Job(models.Model):
+
+def worker_name(process_id: int | None = None) -> str:
+    return f"{socket.gethostname()}:{process_id or os.getpid()}"
+
+
+class Leased(models.Model):
+    """Work that one worker holds for as long as its heartbeat renews the lease."""
+
+    worker = models.CharField(max_length=255, blank=True)
+    lease_expires = models.DateTimeField(null=True)
+    crashes = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        abstract = True
+
+
+class JobQuerySet(models.QuerySet["Job"]):
+    def startable(self) -> "JobQuerySet":
+        """A project's jobs on one queue build on each other, so they run one at a time."""
+        running = Job.objects.filter(
+            status=Job.Status.RUNNING,
+            project=models.OuterRef("project"),
+            queue=models.OuterRef("queue"),
+        )
+        return self.filter(~models.Exists(running), status=Job.Status.QUEUED).order_by("id")
+
+    def wanted(self) -> "JobQuerySet":
+        return self.filter(status=Job.Status.RUNNING, cancel_requested=False)
+
+
+class Job(Leased):
     class Kind(models.TextChoices):
         IMPORT = "import", _("Import")
         ANALYSIS = "analysis", _("Analysis")
@@ -49,7 +87,7 @@ class Job(models.Model):
     kind = models.CharField(max_length=20, choices=Kind)
     queue = models.CharField(max_length=20)
     # What the job is about, for people: a file name, say.
-    subject = models.CharField(max_length=255, blank=True)
+    subject = models.TextField(blank=True)
     arguments = models.JSONField(default=dict)
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
     # Its messages are written in the language of whoever caused it.
@@ -60,15 +98,15 @@ class Job(models.Model):
     cancel_requested = models.BooleanField(default=False)
     # Rises with each claim. A worker that has lost its job can then no longer write to it.
     attempt = models.PositiveIntegerField(default=0)
-    crashes = models.PositiveIntegerField(default=0)
-    lease_expires = models.DateTimeField(null=True)
 
-    phase = models.CharField(max_length=100, blank=True)
+    phase = models.TextField(blank=True)
     done = models.PositiveBigIntegerField(default=0)
     total = models.PositiveBigIntegerField(default=0)
     # What came of it, or why it failed.
     message = models.TextField(blank=True)
     finished = models.DateTimeField(null=True)
+
+    objects = JobQuerySet.as_manager()
 
     class Meta:
         ordering = ("-id",)
@@ -88,6 +126,16 @@ class Job(models.Model):
     def can_retry(self) -> bool:
         stopped = self.status in (self.Status.FAILED, self.Status.CANCELLED)
         return stopped and self.kind != self.Kind.IMPORT
+
+
+class Portion(Leased):
+    """A part of a running job that any worker may take. It is deleted when done."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="portions")
+    items = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"portion {self.id} of job {self.job_id}"
 
 
 class Worker(models.Model):

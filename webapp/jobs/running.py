@@ -4,17 +4,19 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Mapping
-from datetime import timedelta
+from functools import partial
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db import close_old_connections
+from django.db.models import F
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from annotator.errors import GaryeoError
-from webapp.jobs.models import Job
+from webapp.errors import DATABASE_OUTAGES, is_out_of_space
+from webapp.jobs.models import LEASE, LEASE_END, Job, JobQuerySet, Portion, worker_name
 
-LEASE = timedelta(seconds=60)
+MAX_CRASHES = 3
 _SECONDS_BETWEEN_REPORTS = 0.5
 
 logger = logging.getLogger(__name__)
@@ -36,7 +38,7 @@ class Run:
         self.project = job.project
         self._phase, self._reported = "", 0.0
 
-    def _own_row(self) -> QuerySet[Job]:
+    def _own_row(self) -> JobQuerySet:
         return Job.objects.filter(id=self.job.id, attempt=self.job.attempt, status="running")
 
     def progress(self, phase: str, done: int, total: int) -> None:
@@ -48,35 +50,79 @@ class Run:
 
     def confirm(self, **changes: Any) -> None:
         """Stop unless the job is still ours and wanted. Call it as the work is published."""
-        wanted = self._own_row().filter(cancel_requested=False)
-        if stopping.is_set() or not wanted.update(lease_expires=timezone.now() + LEASE, **changes):
+        wanted = self._own_row().wanted()
+        if stopping.is_set() or not wanted.update(lease_expires=LEASE_END, **changes):
             raise _StoppedError
 
     def was_taken_over(self) -> bool:
         return not self._own_row().exists()
 
     def renew(self) -> None:
-        self._own_row().update(lease_expires=timezone.now() + LEASE)
+        self._own_row().update(lease_expires=LEASE_END)
 
     def execute(self, handler: "Handler") -> None:
+        job, start = self.job, time.monotonic()
+        logger.info("%s of project %d: attempt %d starts", job, job.project_id, job.attempt)
         Run.current = self
         try:
-            self._finish(Job.Status.DONE, handler(self, **self.job.arguments))
-        except _StoppedError:
-            self._own_row().filter(cancel_requested=False).update(status=Job.Status.QUEUED)
-            self._finish(Job.Status.CANCELLED, "")
-        except GaryeoError as error:
-            self._finish(Job.Status.FAILED, str(error))
-        except Exception as error:
-            logger.exception("%s failed", self.job)
-            cause = error.strerror if isinstance(error, OSError) else type(error).__name__
-            message = _("Something went wrong (%s). The server's log has the details.") % cause
-            self._finish(Job.Status.FAILED, message)
+            _outlast_outage(self._attempt(handler))
         finally:
             Run.current = None
+        status = Job.objects.filter(id=job.id).values_list("status", flat=True).first()
+        logger.info("%s: %s after %.1f s", job, status or "erased", time.monotonic() - start)
 
-    def _finish(self, status: str, message: str) -> None:
-        self._own_row().update(status=status, message=message, finished=timezone.now())
+    def _attempt(self, handler: "Handler") -> Callable[[], None]:
+        """Returns what records the outcome."""
+        row = self._own_row()
+        try:
+            return partial(finish, row, Job.Status.DONE, handler(self, **self.job.arguments))
+        except _StoppedError:
+            return self._hand_back
+        except GaryeoError as error:
+            logger.warning("%s: %s", self.job, error)
+            return partial(finish, row, Job.Status.FAILED, str(error))
+        except DATABASE_OUTAGES as error:
+            logger.warning("%s lost the database: %s", self.job, error)
+            message = _("The database failed %d times on this job. Its disk may be full.")
+            return partial(count_crash, row, message % MAX_CRASHES)
+        except Exception as error:
+            logger.exception("%s failed", self.job)
+            return partial(finish, row, Job.Status.FAILED, _explain(error))
+
+    def _hand_back(self) -> None:
+        self._own_row().wanted().update(status=Job.Status.QUEUED)
+        finish(self._own_row(), Job.Status.CANCELLED)
+
+
+def _explain(error: Exception) -> str:
+    if is_out_of_space(error):
+        return _("The server's disk is full. Try again later.")
+    cause = (isinstance(error, OSError) and error.strerror) or type(error).__name__
+    return _("Something went wrong (%s). The server's log has the details.") % cause
+
+
+def _outlast_outage(record: Callable[[], None]) -> None:
+    """After a lease's length it is left to the other workers, who will take this one for dead."""
+    deadline = time.monotonic() + LEASE.total_seconds()
+    while True:
+        try:
+            return record()
+        except DATABASE_OUTAGES:
+            close_old_connections()
+            if stopping.wait(0.5) or time.monotonic() > deadline:
+                raise
+
+
+def finish(jobs: JobQuerySet, status: str, message: str = "") -> None:
+    Portion.objects.filter(job__in=jobs).delete()
+    jobs.update(status=status, message=message, finished=timezone.now())
+
+
+def count_crash(running: JobQuerySet, last_words: str) -> None:
+    """Queue the jobs again, unless they have crashed too often."""
+    finish(running.filter(cancel_requested=True), Job.Status.CANCELLED)
+    finish(running.filter(crashes__gte=MAX_CRASHES - 1), Job.Status.FAILED, last_words)
+    running.update(status=Job.Status.QUEUED, crashes=F("crashes") + 1)
 
 
 # Takes the run and the job's arguments, and returns a sentence about the result.
@@ -85,22 +131,22 @@ Handler = Callable[..., str]
 
 def run_waiting(project_id: int, queue: str, handlers: Mapping[str, Handler]) -> None:
     """Run a project's waiting jobs on one queue, oldest first. A repeated call does no harm."""
-    while not stopping.is_set() and (job := _claim(project_id, queue)):
+    while not stopping.is_set() and (job := claim(project_id, queue)):
         with translation.override(job.language):
             Run(job).execute(handlers[job.kind])
 
 
-def _claim(project_id: int, queue: str) -> Job | None:
-    jobs = Job.objects.filter(project_id=project_id, queue=queue)
-    job = jobs.filter(status=Job.Status.QUEUED).order_by("id").first()
-    if job is None:
+def claim(project_id: int, queue: str) -> Job | None:
+    startable = Job.objects.filter(project_id=project_id, queue=queue).startable()
+    if (job := startable.first()) is None:
         return None
     with job.project.locked():
-        # A project's jobs on one queue build on each other, so they run one at a time.
-        if jobs.filter(status=Job.Status.RUNNING).exists():
-            return None
-        job.attempt += 1
-        claimed = jobs.filter(id=job.id, status=Job.Status.QUEUED).update(
-            status=Job.Status.RUNNING, attempt=job.attempt, lease_expires=timezone.now() + LEASE
-        )
-    return job if claimed else None
+        if job := startable.first():
+            job.attempt += 1
+            Job.objects.filter(id=job.id).update(
+                status=Job.Status.RUNNING,
+                attempt=job.attempt,
+                worker=worker_name(),
+                lease_expires=LEASE_END,
+            )
+    return job

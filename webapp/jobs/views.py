@@ -1,7 +1,8 @@
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from webapp.jobs import lifecycle
@@ -9,12 +10,6 @@ from webapp.jobs.health import unserved_queues
 from webapp.jobs.models import Job
 from webapp.projects.access import project_view
 from webapp.projects.models import Membership, Project, Role
-
-_PAGE_OF_KIND: dict[str, str] = {
-    Job.Kind.IMPORT: "documents",
-    Job.Kind.TRAINING: "models",
-    Job.Kind.EXPORT: "exports",
-}
 
 
 def job_panel(project: Project, *kinds: str) -> dict[str, Any]:
@@ -27,13 +22,20 @@ def job_panel(project: Project, *kinds: str) -> dict[str, Any]:
 @require_POST
 @project_view(Role.MANAGER)
 def cancel(request: HttpRequest, member: Membership, job_id: int) -> HttpResponse:
-    job = get_object_or_404(member.project.jobs, id=job_id)
-    lifecycle.cancel(job)
-    return redirect(_PAGE_OF_KIND.get(job.kind, "overview"), member.project_id)
+    lifecycle.cancel(get_object_or_404(member.project.jobs, id=job_id))
+    return _back(request, member)
 
 
 @require_POST
 @project_view(Role.MANAGER)
 def retry(request: HttpRequest, member: Membership, job_id: int) -> HttpResponse:
-    job = lifecycle.retry(get_object_or_404(member.project.jobs, id=job_id), member.user)
-    return redirect(_PAGE_OF_KIND.get(job.kind, "overview"), member.project_id)
+    lifecycle.retry(get_object_or_404(member.project.jobs, id=job_id), member.user)
+    return _back(request, member)
+
+
+def _back(request: HttpRequest, member: Membership) -> HttpResponse:
+    """To the page that the button was on."""
+    page = request.POST.get("next", "")
+    if url_has_allowed_host_and_scheme(page, allowed_hosts=None):
+        return HttpResponseRedirect(page)
+    return redirect("overview", member.project_id)

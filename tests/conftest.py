@@ -1,10 +1,12 @@
 import os
 import random
+from dataclasses import replace
 
 import hypothesis
 import pytest
 
 from annotator import training
+from annotator.committee import Committee
 from annotator.conventions import Conventions
 from tests.material import QUICK, demo_gold
 
@@ -21,6 +23,20 @@ def pytest_addoption(parser):
 def pytest_configure():
     # Servers that tests start must use the product's settings, not those of the tests.
     os.environ.pop("DJANGO_SETTINGS_MODULE", None)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Drop what does not apply to an installation, and keep each module in one process."""
+    items[:] = [
+        item
+        for item in items
+        if not (only := item.get_closest_marker("only_on"))
+        or item.callspec.params["installation"] in only.args
+    ]
+    for item in items:
+        if not item.get_closest_marker("xdist_group"):
+            item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}.{item.path.stem}"))
 
 
 @pytest.hookimpl(wrapper=True)
@@ -41,3 +57,29 @@ def same_lottery():
 def committee():
     """Trained on the first 130 demo sentences."""
     return training.train(demo_gold()[:130], Conventions(), QUICK)
+
+
+_PROPOSED = {}
+
+
+@pytest.fixture(autouse=True)
+def remembered_proposals(request, monkeypatch):
+    """The application's tests give one committee the same demo text again and again."""
+    if "trains_at_once" not in request.fixturenames:
+        return
+    propose = Committee.propose
+
+    def remembering(self, sentences):
+        weights = b"".join(
+            tensor.cpu().numpy().tobytes() for tensor in self.judge.state_dict().values()
+        )
+        known = _PROPOSED.setdefault(weights, {})
+        new = [sentence for sentence in sentences if tuple(sentence.surfaces) not in known]
+        known.update(zip((tuple(each.surfaces) for each in new), propose(self, new), strict=True))
+        return [list(map(_fresh, known[tuple(each.surfaces)])) for each in sentences]
+
+    monkeypatch.setattr(Committee, "propose", remembering)
+
+
+def _fresh(eojeol):
+    return replace(eojeol, candidates=list(eojeol.candidates))

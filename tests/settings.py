@@ -7,7 +7,11 @@ import tempfile
 
 _folder = tempfile.mkdtemp(prefix="garyeo-tests-")
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)
+for _name in [name for name in os.environ if name.startswith("GARYEO_")]:
+    del os.environ[_name]
 os.environ.update(GARYEO_DATA=_folder, DATABASE_URL="", REDIS_URL="")
+# Tests run side by side, and so do the workers that they start.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 from webapp.settings import *  # noqa: E402, F403
 

@@ -1,4 +1,4 @@
-"""PostgreSQL and Redis on loopback, for the length of a test."""
+"""PostgreSQL and Redis on loopback, which tests may stop and start."""
 
 import glob
 import os
@@ -8,7 +8,9 @@ import subprocess
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from uuid import uuid4
 
+import psycopg
 import pytest
 
 from benchmarks.server import free_port, wait_for
@@ -19,35 +21,69 @@ def _program(name):
     return shutil.which(name, path=path) or pytest.skip(f"{name} is not installed")
 
 
-def _listens(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+class Postgres:
+    def __init__(self, folder):
+        self._folder, self._port = folder, free_port()
+        # PostgreSQL refuses to run as root.
+        self._user = "nobody" if os.geteuid() == 0 else None
+        if self._user:
+            shutil.chown(folder, self._user)
+        self._run("initdb", "-U", "garyeo", "-A", "trust", "-E", "UTF8", "--no-sync")
+
+    def _run(self, program, *arguments):
+        command = [_program(program), "-D", "data", *arguments]
+        subprocess.run(
+            command, user=self._user, cwd=self._folder, check=True, stdout=subprocess.DEVNULL
+        )
+
+    def start(self):
+        options = f"-h 127.0.0.1 -p {self._port} -k {self._folder} -F"
+        self._run("pg_ctl", "-l", "log", "-o", options, "start")
+
+    def crash(self):
+        self._run("pg_ctl", "-m", "immediate", "stop")
+
+    def new_database(self):
+        server, name = f"postgres://garyeo@127.0.0.1:{self._port}/", f"garyeo_{uuid4().hex}"
+        with psycopg.connect(server + "postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return server + name
+
+
+class Redis:
+    """It keeps nothing on disk, so a crash loses every message."""
+
+    def __init__(self):
+        self._port = free_port()
+        self.url = f"redis://127.0.0.1:{self._port}/0"
+
+    def start(self):
+        options = ["--bind", "127.0.0.1", "--port", str(self._port), "--save", ""]
+        command = [_program("redis-server"), *options]
+        self._process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        wait_for(self._listens, "Redis")
+
+    def _listens(self):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self._port)) == 0
+
+    def crash(self):
+        self._process.kill()
+        self._process.wait()
+
+
+@contextmanager
+def running_services():
+    with ExitStack() as stack:
+        both = Postgres(Path(stack.enter_context(TemporaryDirectory()))), Redis()
+        for service in both:
+            service.start()
+            stack.callback(service.crash)
+        yield both
 
 
 @contextmanager
 def services():
     """The environment variables that name them."""
-    initdb, pg_ctl, redis = map(_program, ("initdb", "pg_ctl", "redis-server"))
-    database_port, redis_port = free_port(), free_port()
-    with ExitStack() as stack:
-        folder = Path(stack.enter_context(TemporaryDirectory()))
-        # PostgreSQL refuses to run as root.
-        user = "nobody" if os.geteuid() == 0 else None
-        if user:
-            shutil.chown(folder, user)
-
-        def run(*command):
-            subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-
-        run(initdb, "-D", "data", "-U", "garyeo", "-A", "trust", "-E", "UTF8", "--no-sync")
-        options = f"-h 127.0.0.1 -p {database_port} -k {folder} -F"
-        run(pg_ctl, "-D", "data", "-l", "log", "-o", options, "start")
-        stack.callback(run, pg_ctl, "-D", "data", "-m", "immediate", "stop")
-        command = [redis, "--bind", "127.0.0.1", "--port", str(redis_port), "--save", ""]
-        broker = stack.enter_context(subprocess.Popen(command, stdout=subprocess.DEVNULL))
-        stack.callback(broker.terminate)
-        wait_for(lambda: _listens(redis_port), "Redis")
-        yield {
-            "DATABASE_URL": f"postgres://garyeo@127.0.0.1:{database_port}/postgres",
-            "REDIS_URL": f"redis://127.0.0.1:{redis_port}/0",
-        }
+    with running_services() as (postgres, redis):
+        yield {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}

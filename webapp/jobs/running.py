@@ -142,11 +142,11 @@ def claim(project_id: int, queue: str) -> Job | None:
         return None
     with job.project.locked():
         if job := startable.first():
-            job.attempt += 1
             Job.objects.filter(id=job.id).update(
                 status=Job.Status.RUNNING,
-                attempt=job.attempt,
+                attempt=job.attempt + 1,
                 worker=worker_name(),
                 lease_expires=LEASE_END,
             )
+            job.refresh_from_db()
     return job

@@ -1,0 +1,104 @@
+"""Using a running server over HTTP, as a program does. The tests use it too."""
+
+import json
+import re
+from http.cookiejar import CookieJar
+from typing import Any, Self
+from urllib.parse import urlencode, urlsplit
+from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
+from uuid import uuid4
+
+from benchmarks.server import wait_for
+
+PASSWORD = "a long enough phrase"
+
+
+class Client:
+    """One person's calls to one project. A status of 400 or more raises HTTPError."""
+
+    def __init__(self, url: str, key: str, project_id: int = 0) -> None:
+        self.url, self.key, self.project_id = url, key, project_id
+
+    @classmethod
+    def joining(cls, url: str, link: str, name: str, project_id: int = 0) -> Self:
+        """Make an account by a one-time link, and a key for it."""
+        browser = build_opener(ProxyHandler({}), HTTPCookieProcessor(CookieJar()))
+
+        def submit(path: str, **fields: str) -> str:
+            page = browser.open(url + path).read().decode()
+            fields["csrfmiddlewaretoken"] = re.findall(r'token" value="(\w+)', page)[0]
+            return browser.open(url + path, urlencode(fields).encode()).read().decode()
+
+        submit(urlsplit(link).path, username=name, password1=PASSWORD, password2=PASSWORD)
+        (key,) = re.findall(r'class="secret">([^<]+)', submit("/account/", name="script"))
+        return cls(url, key, project_id)
+
+    def send(self, method: str, path: str, body: bytes | None = None, kind: str = "") -> bytes:
+        """A path that starts with a slash is the server's; any other is within the project."""
+        path = path if path.startswith("/") else f"/api/projects/{self.project_id}/{path}"
+        headers = {"Authorization": f"Token {self.key}", "Content-Type": kind or "application/json"}
+        request = Request(self.url + path, body, headers, method=method)
+        with build_opener(ProxyHandler({})).open(request, timeout=120) as response:
+            return response.read()
+
+    def get(self, path: str) -> Any:
+        return json.loads(self.send("GET", path))
+
+    def post(self, path: str, **body: object) -> Any:
+        return json.loads(self.send("POST", path, json.dumps(body).encode()) or b"null")
+
+    def patch(self, path: str, **body: object) -> Any:
+        return json.loads(self.send("PATCH", path, json.dumps(body).encode()))
+
+    def new_project(self, name: str) -> Self:
+        return type(self)(self.url, self.key, self.post("/api/projects/", name=name)["id"])
+
+    def invite(self, name: str, url: str = "") -> Self:
+        link = self.post("invitations/", role="annotator")["link"]
+        return self.joining(url or self.url, link, name, self.project_id)
+
+    def upload(self, content: bytes, name: str = "text.txt", **fields: str) -> Any:
+        boundary = uuid4().hex
+        parts = {f'name="{field}"': value.encode() for field, value in fields.items()}
+        parts[f'name="file"; filename="{name}"'] = content
+        body = b"".join(
+            f"--{boundary}\r\nContent-Disposition: form-data; {head}\r\n\r\n".encode()
+            + data
+            + b"\r\n"
+            for head, data in parts.items()
+        )
+        kind = f"multipart/form-data; boundary={boundary}"
+        return json.loads(self.send("POST", "documents/", body + f"--{boundary}--".encode(), kind))
+
+    def settled_jobs(self) -> list[Any]:
+        """The project's jobs, newest first, once none is waiting or running."""
+
+        def settled() -> list[Any] | None:
+            jobs = self.get("jobs/")["results"]
+            return None if {job["status"] for job in jobs} & {"queued", "running"} else jobs
+
+        return wait_for(settled, "the jobs", 300)
+
+    def start_export(self) -> Any:
+        return self.post("exports/", format="jsonl", include_unfinished=True)
+
+    def latest_export(self) -> bytes:
+        self.settled_jobs()
+        return self.send("GET", f"exports/{self.get('exports/')['results'][0]['id']}/download/")
+
+    def claim(self) -> list[Any]:
+        return self.post("review/claim/", count=1)["sentences"]
+
+
+def first_choices(sentence: dict[str, Any]) -> list[dict[str, Any]]:
+    """A decision for each queued eojeol, ready to post."""
+    return [
+        {
+            "key": str(uuid4()),
+            "eojeol": eojeol["id"],
+            "analysis": eojeol["candidates"][0]["morphemes"],
+            "supersedes": eojeol["decision"],
+        }
+        for eojeol in sentence["eojeols"]
+        if eojeol["state"] == "queued"
+    ]

@@ -15,9 +15,12 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    """A page whose scripts must not fail."""
+    """A page whose scripts must not fail, and which must keep within the security policy."""
     page, errors = new_page(browser), []
     page.on("pageerror", lambda error: errors.append(error))
+    page.on(
+        "console", lambda line: "Content Security Policy" in line.text and errors.append(line.text)
+    )
     yield page
     page.context.close()
     assert errors == []

@@ -3,6 +3,7 @@
 import json
 import resource
 import signal
+from contextlib import ExitStack
 from urllib.error import HTTPError
 
 import pytest
@@ -202,16 +203,20 @@ def test_one_analysis_is_spread_over_the_workers(installation, manager):
 def test_twenty_annotators_work_through_new_rules_a_new_model_and_a_backup(installation, manager):
     upload_text(manager, 130)
     manager.settled_jobs()
-    with Crowd(installation.annotators(manager, 20), pause=1.5) as crowd:
-        crowd.wait_for_more(20)
-        upload_gold(manager)
-        wait_for(lambda: manager.get("models/")["count"], "the model", 300)
+    with ExitStack() as stack:
+        # The new model starts on the text once everybody is at work on it.
+        with installation.holding("analysis") as wait_until_held:
+            upload_gold(manager)
+            annotators = installation.annotators(manager, 20)
+            wait_until_held()
+            crowd = stack.enter_context(Crowd(annotators, pause=1.5))
+            crowd.wait_for_more(20)
         manager.patch("policy/", threshold=2)
         before_backup = len(crowd.acknowledged)
         backup = installation.garyeo("backup", installation.folder / "backup.zip")
         manager.patch("policy/", threshold=6)
         assert statuses(manager) == {"done"}
-        crowd.wait_for_more(20)
+        crowd.wait_for_more()
     assert crowd.shared == []
     assert installation.decisions(manager) == crowd.decisions
     stored = installation.query(

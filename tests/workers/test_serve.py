@@ -1,12 +1,16 @@
 import os
 import signal
 import stat
-import urllib.error
-import urllib.request
+import sys
+from http.client import HTTPConnection
+from pathlib import Path
+from urllib.parse import urlencode, urlsplit
 
 import pytest
 
-from benchmarks.server import Server, wait_for
+from benchmarks.server import GARYEO, Role, Server, garyeo, wait_for
+
+PUBLIC = {"GARYEO_URL": "https://corpus.example.org"}
 
 
 def is_alive(process_id):
@@ -17,14 +21,64 @@ def is_alive(process_id):
     return True
 
 
+def request(server, path, body=None, **headers):
+    connection = HTTPConnection(urlsplit(server.url).netloc)
+    headers = {name.replace("_", "-"): value for name, value in headers.items()}
+    connection.request("POST" if body else "GET", path, body, headers)
+    return connection.getresponse()
+
+
 def test_serve_is_safe_by_default_restarts_workers_and_stops_them(tmp_path):
     with Server(tmp_path) as server:
-        with pytest.raises(urllib.error.HTTPError) as missing:
-            urllib.request.urlopen(server.url + "/nowhere/")
-        assert b"DEBUG" not in missing.value.read()
+        missing = request(server, "/nowhere/")
+        assert missing.status == 404 and b"DEBUG" not in missing.read()
+        assert "Secure" not in request(server, "/login/").headers["Set-Cookie"]
         assert stat.S_IMODE((tmp_path / "data" / "secret-key").stat().st_mode) == 0o600
         killed, kept = server.worker_ids()
         os.kill(killed, signal.SIGKILL)
         (successor,) = wait_for(lambda: set(server.worker_ids()) - {killed, kept}, "a new worker")
         assert server.stop() == 0
         assert not is_alive(kept) and not is_alive(successor)
+
+
+def test_behind_a_tls_proxy(tmp_path):
+    checked = garyeo(tmp_path, "check", environment=PUBLIC)
+    assert "no issues (0 silenced)" in checked.stdout, checked.stderr
+    proxied = {"Host": "corpus.example.org", "X_Forwarded_Proto": "https"}
+    with Server(tmp_path, PUBLIC, "web") as server:
+        assert request(server, "/login/").headers["Location"] == f"{PUBLIC['GARYEO_URL']}/login/"
+        assert request(server, "/health/").status == 200
+        page = request(server, "/login/", **proxied)
+        assert "max-age" in page.headers["Strict-Transport-Security"]
+        cookie, *attributes = page.headers["Set-Cookie"].split("; ")
+        assert "Secure" in attributes
+
+        def guess(forwarded_for, origin=PUBLIC["GARYEO_URL"]):
+            form = {"username": "a", "password": "b", "csrfmiddlewaretoken": cookie.split("=")[1]}
+            headers = proxied | {"Cookie": cookie, "Origin": origin}
+            headers["Content_Type"] = "application/x-www-form-urlencoded"
+            body = urlencode(form)
+            return request(server, "/login/", body, X_Forwarded_For=forwarded_for, **headers).status
+
+        # The proxy adds the last address. A client can claim any before it.
+        assert [guess(f"192.0.2.{n}, 198.51.100.1") for n in range(5)] == [200] * 4 + [429]
+        assert guess("198.51.100.2") == 200
+        assert guess("198.51.100.2", origin="https://example.org") == 403
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_worker_waits_for_the_database_and_each_gpu_gets_its_own(tmp_path):
+    machine = Role(tmp_path, [*GARYEO, "worker", "--gpu", "0", "--gpu", "3"], {})
+    machine.launch()
+    try:
+        wait_for(lambda: "Waiting for `garyeo web`" in machine.log, "its complaint")
+        with Server(tmp_path / "web", {"GARYEO_DATA": str(tmp_path / "data")}, "web"):
+            wait_for(lambda: machine.log.count("serves models") == 2, "the workers")
+        assert sorted(map(card_of, machine.worker_ids())) == ["0", "3"]
+    finally:
+        machine.stop()
+
+
+def card_of(process_id):
+    variables = Path(f"/proc/{process_id}/environ").read_text().split("\0")
+    return dict(each.split("=", 1) for each in variables if each)["CUDA_VISIBLE_DEVICES"]

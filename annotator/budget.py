@@ -9,11 +9,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scipy.special import betaincinv
-
 from annotator.evaluation import Outcome
+from annotator.intervals import CERTAINTY, upper_limit
 
-CERTAINTY = 0.95
 # The design effect of a handful of errors is too noisy to trust below this.
 _LEAST_DESIGN_EFFECT = 1.2
 # A sample is worth drawing if it would hold this many errors at the budget.
@@ -52,7 +50,7 @@ def certify(outcomes: Outcomes, budget: float) -> Certificate | None:
     size_squares = sum(size * size for size in sizes)
     per_sentence = [0] * len(sizes)
     error_squares = products = 0
-    bound = _upper_bound(0, total, _LEAST_DESIGN_EFFECT)
+    bound = _upper_bound(0, total, 0.0)
     threshold = 0.0
     # Only an error can fail a test, so the thresholds to try are the errors' confidences.
     for count, (confidence, index) in enumerate(reversed(errors), start=1):
@@ -61,8 +59,7 @@ def certify(outcomes: Outcomes, budget: float) -> Certificate | None:
         per_sentence[index] += 1
         rate = count / total
         spread = error_squares - 2 * rate * products + rate * rate * size_squares
-        effect = spread / (count * (1 - rate)) if rate < 1 else 1.0
-        looser = _upper_bound(count, total, max(effect, _LEAST_DESIGN_EFFECT))
+        looser = _upper_bound(count, total, spread)
         if looser > budget:
             threshold = confidence
             break
@@ -90,9 +87,13 @@ def sample_size(corpus_eojeols: int, budget: float) -> int:
     return math.ceil(max(least, min(cheapest, _LARGEST_SAMPLE)))
 
 
-def _upper_bound(errors: int, eojeols: int, design_effect: float) -> float:
-    """Clopper-Pearson, one-sided."""
-    if errors >= eojeols:
-        return 1.0
-    wrong, right = errors / design_effect, (eojeols - errors) / design_effect
-    return float(betaincinv(wrong + 1, right, CERTAINTY))
+def design_effect(errors: int, eojeols: int, spread: float) -> float:
+    """`spread` sums, over sentences, the squared excess of errors over those expected."""
+    is_measurable = 0 < errors < eojeols
+    measured = spread / (errors * (1 - errors / eojeols)) if is_measurable else 0.0
+    return max(measured, _LEAST_DESIGN_EFFECT)
+
+
+def _upper_bound(errors: int, eojeols: int, spread: float) -> float:
+    effect = design_effect(errors, eojeols, spread)
+    return upper_limit(errors / effect, eojeols / effect)

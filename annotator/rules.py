@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 from annotator.corpus import NO_REASON, Candidate, Eojeol, Evidence, Reason
 from annotator.ranking import MAX_CANDIDATES
@@ -12,7 +13,8 @@ MAX_THRESHOLD = 20.0
 # The gap of an analysis without a rival. It passes every threshold.
 UNRIVALLED = 50.0
 
-_STANDING = int(
+# Reasons that no rule can lift.
+STANDING = int(
     Reason.ODD_TEXT
     | Reason.HELD_BACK
     | Reason.CALIBRATION
@@ -40,13 +42,15 @@ class Rules:
         Of its `earlier` reasons, those that no rule can lift remain.
         """
         if evidence is None:
-            return Reason(int(earlier) & _STANDING) | Reason.NO_MODEL
-        return _reasons(
-            int(earlier) & _STANDING,
-            self.agreement and not evidence.agreed,
-            self.threshold is not None and evidence.gap <= self.threshold,
-            self.confidence is not None and evidence.confidence <= self.confidence,
-            evidence.doubts,
+            return Reason(int(earlier) & STANDING) | Reason.NO_MODEL
+        return _reasons(int(earlier) & STANDING, *self.failures(*evidence[:3]), evidence.doubts)
+
+    def failures(self, agreed: Any, gap: Any, confidence: Any) -> tuple[Any, Any, Any]:
+        """Whether each rule is failed: by one eojeol or, given arrays, by each of many."""
+        return (
+            self.agreement and agreed == 0,
+            self.threshold is not None and gap <= self.threshold,
+            self.confidence is not None and confidence <= self.confidence,
         )
 
     def offer(self, candidates: Sequence[Candidate]) -> list[Candidate]:

@@ -5,6 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from annotator.corpus import Analysis
+from annotator.limits import MAX_SENTENCE_CHARACTERS
 from annotator.notation import analysis_from_json
 
 LARGEST_ID = 2**63 - 1
@@ -36,3 +37,21 @@ class MorphemesField(serializers.Field):
 
     def to_representation(self, value: Analysis) -> Analysis:
         return value
+
+
+class AnalysisChoiceSerializer(serializers.Serializer):
+    analysis = MorphemesField(write_only=True, required=False)
+    typed = serializers.CharField(
+        max_length=MAX_SENTENCE_CHARACTERS,
+        write_only=True,
+        required=False,
+        help_text="In place of `analysis`: form/TAG+form/TAG.",
+    )
+
+
+class RateSerializer(serializers.Serializer):
+    wrong = serializers.IntegerField()
+    checked = serializers.IntegerField()
+    estimate = serializers.FloatField()
+    low = serializers.FloatField(help_text="With `high`, the 95% interval.")
+    high = serializers.FloatField()

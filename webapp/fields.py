@@ -5,6 +5,16 @@ import orjson
 from django.db import models
 
 
+# Options of a foreign key to a Word or an Analysis. With a constraint and no index, erasing each of
+# those would scan the referring table.
+INTERNED: dict[str, Any] = {
+    "on_delete": models.DO_NOTHING,
+    "db_index": False,
+    "db_constraint": False,
+    "related_name": "+",
+}
+
+
 def pack(value: object) -> bytes:
     return zlib.compress(orjson.dumps(value), level=3)
 
@@ -20,3 +30,8 @@ class PackedField(models.Field):
 
     def from_db_value(self, value: bytes | None, *_: object) -> Any:
         return None if value is None else orjson.loads(zlib.decompress(value))
+
+
+def where_set(field: str, name: str) -> models.Index:
+    """An index on a column that is mostly null."""
+    return models.Index(fields=[field], condition=models.Q(**{f"{field}__isnull": False}), name=name)

@@ -1,5 +1,8 @@
+from typing import Any
+
 from django import template
 
+from annotator.corpus import Analysis
 from annotator.notation import format_analysis
 from webapp.questions.asking import awaiting
 
@@ -11,3 +14,15 @@ register.filter("questions_awaiting", awaiting)
 @register.filter
 def percent(share: float, digits: int = 1) -> str:
     return f"{share:.{digits}%}"
+
+
+@register.inclusion_tag("chips.html", takes_context=True)
+def chips(context: template.Context, analysis: Analysis, *rivals: Analysis) -> dict[str, Any]:
+    """Morphemes that a rival lacks stand out."""
+    tags = context["project"].stored_conventions["tagset"]["tags"]
+    return {
+        "morphemes": [
+            (*morpheme, tags.get(morpheme[1], {}), any(morpheme not in rival for rival in rivals))
+            for morpheme in analysis
+        ]
+    }

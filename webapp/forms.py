@@ -1,8 +1,14 @@
 from typing import Any
 
-from django.forms import BaseForm
+from django.forms import BaseForm, CharField, Form
+from django.utils.translation import gettext_lazy as _
 
 from annotator.errors import GaryeoError
+from annotator.limits import MAX_SENTENCE_CHARACTERS
+
+
+class TypedAnalysisForm(Form):
+    typed = CharField(label=_("Analysis"), max_length=MAX_SENTENCE_CHARACTERS)
 
 
 def cleaned(form: BaseForm) -> dict[str, Any]:

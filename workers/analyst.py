@@ -1,25 +1,36 @@
 """A project's model at work on its sentences. Inference always happens outside transactions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from django.utils.translation import gettext as _
 
-from annotator.corpus import Eojeol
-from annotator.evaluation import outcomes
-from annotator.progress import Progress
-from webapp.corpus.loading import load_by_id, load_sentences
+from annotator import corpus
+from annotator.evaluation import Pair
+from annotator.notation import split_formatted
+from annotator.progress import Progress, in_steps
+from annotator.rechecking import weigh_imported
+from annotator.trials import Trials
+from webapp.corpus.loading import load_by_id
+from webapp.corpus.models import Document, Eojeol
 from webapp.corpus.tallies import totals
+from webapp.dictionary.terms import dictionary_of
 from webapp.learning import proposals
-from webapp.learning.models import current_model
 from webapp.projects.models import Project
 from webapp.quality import policy, pools
 from workers.model_store import proposer_for
+
+_BATCH_SENTENCES = 300
 
 
 class Analyst:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._model, self._conventions = current_model(project), project.conventions
+        with project.locked():
+            self._basis, self._dictionary = proposals.current_basis(project), dictionary_of(project)
+
+    @property
+    def model_id(self) -> int | None:
+        return self._basis.model.id if self._basis.model else None
 
     def prepare(self, progress: Progress) -> None:
         pools.redraw(self._project)
@@ -28,28 +39,55 @@ class Analyst:
             self.calibrate(progress)
 
     def calibrate(self, progress: Progress) -> None:
-        project, model = self._project, self._model
+        project, (model, _conventions, dictionary_version) = self._project, self._basis
         if model and (ids := policy.sample_to_score(project)):
-            proposer = proposer_for(model, self._conventions)
-            results = outcomes(proposer, load_sentences(ids), progress)
-            policy.record_calibration(project, model, ids, results)
+            trials = Trials.of(self._compare(ids, progress))
+            policy.record_calibration(project, model, dictionary_version, ids, trials)
+
+    def _compare(self, sentence_ids: list[int], progress: Progress) -> Iterator[list[Pair]]:
+        for step in in_steps(sentence_ids, _BATCH_SENTENCES, _("Scoring"), progress):
+            sentences = load_by_id(step)
+            for id, proposed in self._propose_stored(sentences).items():
+                pairs = zip(sentences[id].eojeols, proposed, strict=True)
+                yield [pair for pair in pairs if pair[0].checked]
 
     def outdated_ids(self) -> list[int]:
         """The sentences to analyse, the most urgent first."""
-        outdated = proposals.outdated(self._project, self._model).order_by("-pool", "priority")
-        return list(outdated.values_list("id", flat=True))
+        project, model = self._project, self._basis.model
+        text = proposals.outdated(project, model).order_by("-pool", "priority")
+        gold = proposals.outdated_gold(project, model)
+        return [id for part in (gold, text) for id in part.values_list("id", flat=True)]
 
-    def propose(self, sentence_ids: Sequence[int]) -> dict[int, list[Eojeol]]:
-        sentences = load_by_id(sentence_ids)
-        proposed = proposer_for(self._model, self._conventions).propose(list(sentences.values()))
-        return dict(zip(sentences, proposed, strict=True))
+    def propose(self, sentence_ids: Sequence[int]) -> dict[int, list[corpus.Eojeol]]:
+        return self._propose_stored(load_by_id(sentence_ids))
 
-    def store(self, proposed: Mapping[int, list[Eojeol]]) -> bool:
+    def propose_for(self, sentences: Sequence[corpus.Sentence]) -> list[list[corpus.Eojeol]]:
+        model = proposer_for(self._basis.model, self._basis.conventions)
+        return self._dictionary.propose(model, sentences)
+
+    def _propose_stored(
+        self, sentences: Mapping[int, corpus.Sentence]
+    ) -> dict[int, list[corpus.Eojeol]]:
+        proposed = dict(zip(sentences, self.propose_for(list(sentences.values())), strict=True))
+        to_check = Eojeol.objects.filter(
+            sentence__in=list(sentences),
+            sentence__document__kind=Document.Kind.PROPOSALS,
+            imported__isnull=False,
+        )
+        for id, text, at, notation in to_check.values_list(
+            "sentence", "sentence__text", "position", "imported__notation"
+        ):
+            # The text may have been corrected since it was loaded.
+            if text == sentences[id].text:
+                weigh_imported(proposed[id][at], split_formatted(notation))
+        return proposed
+
+    def store(self, proposed: Mapping[int, list[corpus.Eojeol]]) -> bool:
         """False if what they were made with has changed since. A later job then does the work."""
-        return proposals.store(self._project, self._model, self._conventions, proposed)
+        return proposals.store(self._project, self._basis, proposed)
 
     def finish(self, analysed: int) -> str:
-        proposals.mark_if_complete(self._project, self._model)
+        proposals.mark_if_complete(self._project, self._basis.model)
         return _("Analysed {sentences:,} sentences. {queued:,} eojeols are to review.").format(
             sentences=analysed, queued=totals(self._project.documents.to_annotate()).queued
         )

@@ -1,15 +1,19 @@
-"""The jobs that run models. Inference always happens outside transactions."""
+"""The jobs that run models, apart from analysis."""
 
 from django.utils.translation import gettext as _
 
-from annotator import training
-from annotator.evaluation import evaluate
+from annotator import disputes, training
+from annotator.evaluation import compare, evaluate
 from annotator.profiles import Recipe, default_profile
+from annotator.trials import Trials
+from webapp.consistency import suspects
+from webapp.consistency.models import Suspect
 from webapp.jobs.running import Run
 from webapp.learning import promotion
 from webapp.learning.models import current_model
 from webapp.quality import pools
 from webapp.quality.status import project_status
+from webapp.releases import auditing
 from workers.analyst import Analyst
 from workers.model_store import archived, proposer_for
 
@@ -20,17 +24,38 @@ def train(run: Run) -> str:
         return earlier_attempt.verdict
     run.progress(_("Reading the gold"), 0, 0)
     pools.redraw(project)
-    lesson, recipe = promotion.gather_lesson(project), Recipe(project.profile or default_profile())
+    lesson = promotion.gather_lesson(project)
+    recipe = Recipe(project.profile or default_profile(), project.chosen_members)
     committee = training.train(
         lesson.training, lesson.conventions, recipe, run.progress, lesson.raw
     )
     incumbent = proposer_for(current_model(project), lesson.conventions)
     scores = evaluate(committee, lesson.held_back, run.progress)
     previous = evaluate(incumbent, lesson.held_back, run.progress)
+    trials = Trials.of(compare(committee, lesson.held_back, run.progress))
     with archived(committee) as archive:
-        return promotion.register(run, lesson, recipe.profile, archive, scores, previous).verdict
+        members = list(committee.members)
+        trained = promotion.Trained(recipe.profile, members, archive, scores, previous, trials)
+        return promotion.register(run, lesson, trained).verdict
 
 
 def calibrate(run: Run) -> str:
     Analyst(run.project).calibrate(run.progress)
     return project_status(run.project).statement
+
+
+def find_inconsistencies(run: Run) -> str:
+    project = run.project
+    run.progress(_("Reading the gold"), 0, 0)
+    checked = suspects.checked_sentences(project)
+    sentences = list(checked.values())
+    # These take a moment, and can be worked on while the models train.
+    suspects.store(run, Suspect.Kind.CONTEXT, checked, disputes.contradictions(sentences))
+    disputed = disputes.out_of_fold(sentences, project.conventions, disputes.RECIPE, run.progress)
+    suspects.store(run, Suspect.Kind.MODEL, checked, disputed)
+    return suspects.summary(project)
+
+
+def draw_audit(run: Run, audit_id: int) -> str:
+    analyst = Analyst(run.project)
+    return auditing.draw(run, audit_id, analyst.propose_for, analyst.model_id)

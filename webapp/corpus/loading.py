@@ -1,12 +1,12 @@
 """Stored sentences as the language core's."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 from annotator import corpus
 from annotator.corpus import Candidate, Evidence, Reason
-from annotator.notation import split_formatted
+from annotator.notation import format_analysis, split_formatted
 from annotator.progress import batches
 from webapp.corpus.models import Eojeol, Proposal, Sentence, SentenceQuerySet, State
 
@@ -15,18 +15,23 @@ def load_sentences(ids: Sequence[int], with_candidates: bool = False) -> list[co
     return list(load_by_id(ids, with_candidates).values())
 
 
-def load_by_id(ids: Sequence[int], with_candidates: bool = False) -> dict[int, corpus.Sentence]:
-    """In the order of `ids`, less any that was joined to another meanwhile.
-
-    Each eojeol has its present analysis, or all its proposals.
-    """
+def load_texts(ids: Sequence[int]) -> dict[int, corpus.Sentence]:
+    """Without their eojeols."""
     fields = ("id", "text", "source_id", "metadata", "original")
-    sentences = {
+    return {
         id: corpus.Sentence(text, [], name, metadata | ({"original": original} if original else {}))
         for id, text, name, metadata, original in Sentence.objects.filter(id__in=ids).values_list(
             *fields
         )
     }
+
+
+def load_by_id(ids: Sequence[int], with_candidates: bool = False) -> dict[int, corpus.Sentence]:
+    """In the order of `ids`, less any that was joined to another meanwhile.
+
+    Each eojeol has its present analysis, or all its proposals.
+    """
+    sentences = load_texts(ids)
     proposals = load_candidates(ids if with_candidates else ())
     rows = Eojeol.objects.filter(sentence_id__in=ids).order_by("sentence", "position")
     for id, position, surface, state, reasons, confidence, notation in rows.values_list(
@@ -36,10 +41,12 @@ def load_by_id(ids: Sequence[int], with_candidates: bool = False) -> dict[int, c
             eojeol = corpus.Eojeol.gold(surface, split_formatted(notation))
         else:
             eojeol = corpus.Eojeol(surface, review=state != State.ACCEPTED, reasons=Reason(reasons))
-            if proposals[id]:
-                eojeol.candidates = proposals[id][position]
-            elif notation:
+            if notation:
                 eojeol.candidates = [Candidate(split_formatted(notation), confidence or 0.0)]
+            # A replacement may have changed an auto-accepted eojeol since it was proposed.
+            proposed = proposals[id][position] if proposals[id] else []
+            if proposed and (eojeol.review or proposed[0].analysis == eojeol.analysis):
+                eojeol.candidates = proposed
         sentences[id].eojeols.append(eojeol)
     return {id: sentences[id] for id in ids if id in sentences and sentences[id].eojeols}
 
@@ -62,6 +69,16 @@ def load_candidates(sentence_ids: Collection[int]) -> dict[int, list[list[Candid
     stored = Proposal.objects.filter(sentence_id__in=sentence_ids)
     rows = stored.values_list("sentence", "candidates")
     return defaultdict(list, {id: unpack_candidates(packed) for id, packed in rows})
+
+
+def pack_candidates(eojeols: Iterable[Sequence[Candidate]]) -> list[Any]:
+    return [
+        [
+            (format_analysis(analysis), round(probability, 6), gap and round(gap, 2))
+            for analysis, probability, gap in candidates
+        ]
+        for candidates in eojeols
+    ]
 
 
 def unpack_candidates(packed: list[Any]) -> list[list[Candidate]]:

@@ -7,26 +7,39 @@ from rest_framework.response import Response
 
 from webapp.api import validated
 from webapp.jobs.api import JobSerializer
-from webapp.learning.forms import PROFILE_CHOICES
+from webapp.learning.forms import LEAST_RETRAIN_EVERY, MOST_RETRAIN_EVERY, PROFILE_CHOICES
+from webapp.learning import promotion, sharing
+from annotator.members import MEMBERS
+from django.http import FileResponse
+from rest_framework.decorators import action
 from webapp.learning.models import Model
-from webapp.learning.schedule import start_training
+from webapp.learning.schedule import set_schedule, start_training
 from webapp.projects.access import ProjectViewSet
 
 
 class ModelSerializer(serializers.ModelSerializer):
     class Meta:
         model = Model
-        exclude = ("project", "file")
+        exclude = ("project", "file", "trials")
 
 
 class TrainingSerializer(serializers.Serializer):
     profile = serializers.ChoiceField(PROFILE_CHOICES, required=False)
+    chosen_members = serializers.ListField(
+        child=serializers.ChoiceField(list(MEMBERS)), required=False, help_text="Empty for the profile's own."
+    )
+
+
+class ScheduleSerializer(serializers.Serializer):
+    retrain_every = serializers.IntegerField(
+        min_value=LEAST_RETRAIN_EVERY, max_value=MOST_RETRAIN_EVERY, allow_null=True, help_text="Decisions. Null trains at each doubling."
+    )
 
 
 class Models(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectViewSet):
     """Trained models, newest first, with their scores on the held-back sentences."""
 
-    queryset = Model.objects.all()
+    queryset = Model.objects.defer("trials")
     serializer_class = ModelSerializer
 
     @extend_schema(
@@ -37,3 +50,22 @@ class Models(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectViewSet):
             self.project, self.member.user, **validated(TrainingSerializer, request)
         )
         return Response(JobSerializer(job).data, status=202)
+
+    @action(detail=False, methods=["get", "put"], serializer_class=ScheduleSerializer)
+    def schedule(self, request: Request, **_: Any) -> Response:
+        if request.method == "PUT":
+            set_schedule(self.project, **validated(ScheduleSerializer, request))
+        return Response(ScheduleSerializer(self.project).data)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def use(self, request: Request, **_: Any) -> Response:
+        """Roll back to this model, or promote it against its score."""
+        promotion.use(model := self.get_object())
+        return Response(ModelSerializer(model).data)
+
+    @extend_schema(responses={(200, "application/octet-stream"): bytes})
+    @action(detail=True)
+    def download(self, request: Request, **_: Any) -> FileResponse:
+        """A zip of the folder that `garyeo tag --model` takes."""
+        return sharing.download_model(self.get_object())

@@ -2,6 +2,8 @@ from uuid import uuid4
 
 from django.db import models
 
+from annotator.evaluation import RESIDUAL_ERRORS
+from webapp.fields import PackedField
 from webapp.jobs.models import Job
 from webapp.projects.models import Project
 
@@ -14,18 +16,24 @@ class Model(models.Model):
     """One training run's committee, whether or not it was promoted."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="models")
-    job = models.OneToOneField(Job, models.PROTECT)
+    # One of the two is set.
+    job = models.OneToOneField(Job, models.PROTECT, null=True)
+    copied_from = models.ForeignKey("self", models.PROTECT, null=True, related_name="copies")
     number = models.PositiveIntegerField()
-    file = models.FileField(upload_to=model_path)
+    # Blank once it has been deleted.
+    file = models.FileField(upload_to=model_path, blank=True)
     profile = models.CharField(max_length=20)
+    members = models.JSONField(default=list)
     created = models.DateTimeField(auto_now_add=True)
     is_current = models.BooleanField(default=False)
 
-    trained_on = models.JSONField(help_text="The ids of the documents.")
+    trained_on = models.JSONField(help_text="The ids of the documents that it holds words of.")
     training_eojeols = models.PositiveIntegerField()
-    # annotator.evaluation.Scores on the comparison pool, and its predecessor's accuracy there.
+    # annotator.evaluation.Scores on the comparison pool, and its predecessor's there.
     scores = models.JSONField()
-    previous_accuracy = models.FloatField()
+    previous_scores = models.JSONField()
+    # annotator.trials.Trials on the same pool.
+    trials = PackedField()
     scored_on_model_labels = models.BooleanField()
     promoted = models.BooleanField()
     verdict = models.TextField()
@@ -42,6 +50,16 @@ class Model(models.Model):
     def __str__(self) -> str:
         return f"model {self.number}"
 
+    @property
+    def review_rates(self) -> list[tuple[float, float, float]]:
+        """A residual error, and the review that it takes with this model and the one before."""
+        sides = self.scores["by_confidence"], self.previous_scores["by_confidence"]
+        return [
+            (error, ours["review_rate"], theirs["review_rate"])
+            for error, ours, theirs in zip(RESIDUAL_ERRORS, *sides, strict=False)
+            if error in (0.01, 0.02)
+        ]
+
 
 def current_model(project: Project) -> Model | None:
-    return project.models.filter(is_current=True).defer("scores", "trained_on").first()
+    return project.models.filter(is_current=True).defer("scores", "previous_scores", "trials", "trained_on").first()

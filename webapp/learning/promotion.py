@@ -1,6 +1,6 @@
 """What a new model trains on, and whether it replaces the current one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 
 from django.core.files.base import File
@@ -11,8 +11,12 @@ from annotator import corpus
 from annotator.conventions import Conventions
 from annotator.errors import GaryeoError
 from annotator.evaluation import Scores
+from annotator.trials import Trials
 from webapp.corpus.loading import stream_sentences
 from webapp.corpus.models import Pool
+from webapp.files import delete_on_commit, stored
+from webapp.corpus.tallies import totals
+from webapp.learning.schedule import analyse_again, start_training
 from webapp.jobs.lifecycle import enqueue
 from webapp.jobs.models import Job
 from webapp.jobs.running import Run
@@ -28,7 +32,8 @@ class Lesson:
     held_back: list[corpus.Sentence]
     # Text outside the pools, in random order. It is read only if the profile learns from it.
     raw: Iterator[corpus.Sentence]
-    document_ids: list[int]
+    # Reading `raw` adds to these.
+    document_ids: set[int]
     held_back_is_model_labelled: bool
 
 
@@ -39,59 +44,104 @@ def gather_lesson(project: Project) -> Lesson:
     pooled = sentences.filter(pool__in=[Pool.COMPARISON, Pool.CALIBRATION])
     pooled_texts = set(pooled.values_list("text", flat=True))
     learnable = stream_sentences(sentences.filter(pool=Pool.TRAINING, decided__gt=0))
-    raw = stream_sentences(sentences.filter(pool=Pool.TRAINING, decided=0), order="draw")
     held_back = sentences.filter(pool=Pool.COMPARISON).checked_in_full()
+    document_ids = set(project.documents.visible().filter(decided__gt=0).values_list("id", flat=True))
+
+    def raw() -> Iterator[corpus.Sentence]:
+        document_ids.update(project.documents.visible().values_list("id", flat=True))
+        unchecked = stream_sentences(sentences.filter(pool=Pool.TRAINING, decided=0), order="draw")
+        yield from (sentence for sentence in unchecked if sentence.text not in pooled_texts)
+
     return Lesson(
         project.conventions,
         [sentence for sentence in learnable if sentence.text not in pooled_texts],
         list(stream_sentences(held_back)),
-        (sentence for sentence in raw if sentence.text not in pooled_texts),
-        list(project.documents.visible().filter(decided__gt=0).values_list("id", flat=True)),
+        raw(),
+        document_ids,
         held_back.filter(document__model_labelled=True).exists(),
     )
 
 
-def register(
-    run: Run, lesson: Lesson, profile: str, archive: File, scores: Scores, previous: Scores
-) -> Model:
-    """Store a trained model. `previous` is the current model's score on the same sentences."""
-    project = run.project
+@dataclass(frozen=True)
+class Trained:
+    profile: str
+    members: list[str]
+    archive: File
+    # On the held-back sentences. `previous` is the current model's score there.
+    scores: Scores
+    previous: Scores
+    trials: Trials
+
+
+def register(run: Run, lesson: Lesson, trained: Trained) -> Model:
+    project, scores, previous = run.project, trained.scores, trained.previous
     model = Model(
         project=project,
         job=run.job,
-        profile=profile,
-        trained_on=lesson.document_ids,
+        profile=trained.profile,
+        members=trained.members,
+        trained_on=sorted(lesson.document_ids),
         training_eojeols=sum(e.checked for sentence in lesson.training for e in sentence.eojeols),
         scores=asdict(scores),
-        previous_accuracy=previous.accuracy,
+        previous_scores=asdict(previous),
+        trials=trained.trials.to_json(),
         scored_on_model_labels=lesson.held_back_is_model_labelled,
     )
-    model.file.save("model.zip", archive, save=False)
-    try:
-        with project.locked():
+    with stored(model.file, trained.archive), project.locked():
             run.confirm()
             if project.conventions != lesson.conventions:
                 raise GaryeoError(_("The tag set or spelling changed during training."))
+            if lesson.document_ids - set(project.documents.filter(ready=True).values_list("id", flat=True)):
+                raise GaryeoError(_("A document was erased during training."))
             incumbent = current_model(project)
             model.number = project.models.aggregate(last=Max("number", default=0))["last"] + 1
-            model.promoted = incumbent is None or scores.accuracy >= previous.accuracy
+            # Unmeasured, more of the project's own gold beats less, but not another project's.
+            is_no_worse = scores.accuracy >= previous.accuracy and (
+                scores.eojeols > 0 or not (incumbent and incumbent.copied_from_id)
+            )
+            model.promoted = incumbent is None or is_no_worse
             model.verdict = _verdict(model, incumbent, scores, previous)
-            if model.promoted:
-                project.models.update(is_current=False)
-                model.is_current = True
-                enqueue(project, Job.Kind.ANALYSIS)
             model.save()
-            # The old model's certificate says nothing about this one.
-            refresh_rules(project)
-    except Exception:
-        model.file.delete(save=False)
-        raise
+            if model.promoted:
+                use(model)
     return model
+
+
+def use(model: Model) -> None:
+    """Make this the current model. It analyses again whatever nobody has decided."""
+    project = model.project
+    with project.locked():
+        if not project.models.filter(id=model.id).exclude(file="").exists():
+            raise GaryeoError(_("This model's file has been deleted."))
+        project.models.update(is_current=False)
+        project.models.filter(id=model.id).update(is_current=True)
+        model.is_current = True
+        enqueue(project, Job.Kind.ANALYSIS)
+        # The old model's certificate says nothing about this one.
+        refresh_rules(project)
+
+
+def delete_files(project: Project, models: Sequence[Model]) -> None:
+    """Call with the project locked. Their rows stay, because decisions name them."""
+    for model in models:
+        delete_on_commit(model.file)
+        # Its confusions quote words.
+        emptied = {"scores": {}, "previous_scores": {}, "file": "", "is_current": False}
+        project.models.filter(id=model.id).update(**emptied)
+    if any(model.is_current for model in models):
+        if fallback := project.models.filter(promoted=True).exclude(file="").first():
+            use(fallback)
+        analyse_again(project)
+        refresh_rules(project)
+        if totals(project.documents.visible()).decided:
+            start_training(project)
 
 
 def _verdict(model: Model, incumbent: Model | None, scores: Scores, previous: Scores) -> str:
     if incumbent is None:
         text = _("Model {new} is the first, and is now in use.")
+    elif not scores.eojeols and not model.promoted:
+        text = _("Model {old} stays in use. No held-back sentence is checked yet to compare on.")
     elif not scores.eojeols:
         text = _("Model {new} is now in use. No held-back sentence is checked yet to compare on.")
     elif model.promoted:

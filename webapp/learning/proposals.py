@@ -1,6 +1,7 @@
 """Storing a model's proposals. People's decisions are never touched."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from django.db.models import Q
 
@@ -10,6 +11,8 @@ from annotator.corpus import NO_REASON
 from annotator.notation import format_analysis
 from annotator.text import raw_sentence
 from webapp import bulk
+from webapp.checks import hidden_gold
+from webapp.corpus.loading import pack_candidates
 from webapp.corpus.interning import intern
 from webapp.corpus.models import (
     EVIDENCE_FIELDS,
@@ -17,10 +20,13 @@ from webapp.corpus.models import (
     Proposal,
     Sentence,
     SentenceQuerySet,
+    State,
 )
 from webapp.corpus.tallies import recount
 from webapp.fields import pack
+from webapp.jobs.models import Job
 from webapp.learning.models import Model, current_model
+from webapp.progress.burn_down import note_remaining
 from webapp.projects.models import Project
 from webapp.quality.judging import POOL_REASONS, state_for
 from webapp.review.ordering import teaching_priority
@@ -28,23 +34,43 @@ from webapp.review.ordering import teaching_priority
 _NO_EVIDENCE = (None,) * len(EVIDENCE_FIELDS)
 
 
+class Basis(NamedTuple):
+    """Everything that a sentence's proposals depend on, besides the sentence."""
+
+    model: Model | None
+    conventions: Conventions
+    dictionary_version: int
+
+
+def current_basis(project: Project) -> Basis:
+    return Basis(current_model(project), project.conventions, project.dictionary_version)
+
+
+def _analysed_by(model: Model | None) -> Q:
+    return Q(proposals_current=True, proposal__model=model)
+
+
 def outdated(project: Project, model: Model | None) -> SentenceQuerySet:
     """Sentences with an undecided eojeol that `model` has not analysed."""
     undecided = Q(waiting__gt=0) | Q(queued__gt=0) | Q(accepted__gt=0)
-    current = Q(proposals_current=True, proposal__model=model)
-    return project.sentences.to_annotate().filter(undecided).exclude(current)
+    return project.sentences.to_annotate().filter(undecided).exclude(_analysed_by(model))
 
 
-def store(
-    project: Project,
-    model: Model | None,
-    conventions: Conventions,
-    proposals: Mapping[int, list[corpus.Eojeol]],
-) -> bool:
-    """False if the model or the conventions have changed since; a later job then does the work."""
-    packed = {id: _pack(eojeols) for id, eojeols in proposals.items()}
+def outdated_gold(project: Project, model: Model | None) -> SentenceQuerySet:
+    """Hidden gold needs candidates too."""
+    sentences = hidden_gold.stock(project).exclude(_analysed_by(model))
+    return sentences if model and project.gold_percent else sentences.none()
+
+
+def store(project: Project, basis: Basis, proposals: Mapping[int, list[corpus.Eojeol]]) -> bool:
+    """False if the basis has changed since; a later job then does the work."""
+    model = basis.model
+    packed = {
+        id: pack(pack_candidates(eojeol.candidates for eojeol in eojeols))
+        for id, eojeols in proposals.items()
+    }
     with project.locked():
-        if (current_model(project), project.conventions) != (model, conventions):
+        if current_basis(project) != basis:
             return False
         # A sentence whose text was corrected meanwhile has a job of its own waiting.
         texts = Sentence.objects.filter(id__in=proposals).values_list("id", "text")
@@ -75,12 +101,12 @@ def _update_eojeols(
     undecided, decided = [], []
     queued: dict[int, list[corpus.Eojeol]] = {id: [] for id in proposals}
     rows = Eojeol.objects.filter(sentence_id__in=proposals)
-    for id, sentence_id, position, pool, decision in rows.values_list(
-        "id", "sentence", "position", "sentence__pool", "decision"
+    for id, sentence_id, position, pool, state, decision in rows.values_list(
+        "id", "sentence", "position", "sentence__pool", "state", "decision"
     ):
         eojeol = proposals[sentence_id][position]
         evidence = eojeol.evidence or _NO_EVIDENCE
-        if decision:
+        if decision or state == State.DECIDED:
             # Kept current, for the day that the decision is undone.
             decided.append((*evidence, id))
             continue
@@ -96,17 +122,11 @@ def _update_eojeols(
 
 def mark_if_complete(project: Project, model: Model | None) -> None:
     with project.locked():
-        project.analysed_by = None if outdated(project, model).exists() else model
+        # Until that job has run, the sentences that a new term touches pass for current.
+        marking = project.jobs.filter(kind=Job.Kind.DICTIONARY, status__in=Job.ACTIVE)
+        is_behind = marking.exists() or outdated(project, model).exists()
+        project.analysed_by = None if is_behind else model
         project.save(update_fields=["analysed_by"])
+        note_remaining(project)
 
 
-def _pack(eojeols: list[corpus.Eojeol]) -> bytes:
-    return pack(
-        [
-            [
-                (format_analysis(analysis), round(probability, 6), gap and round(gap, 2))
-                for analysis, probability, gap in eojeol.candidates
-            ]
-            for eojeol in eojeols
-        ]
-    )

@@ -1,10 +1,14 @@
 """When training starts."""
 
+from collections.abc import Collection, Sequence
+
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotator.errors import GaryeoError
+from annotator.members import MEMBERS
 from webapp.accounts.models import User
-from webapp.corpus.models import Pool, Sentence
+from webapp.corpus.models import Eojeol, Pool, Sentence
 from webapp.corpus.tallies import totals
 from webapp.jobs.lifecycle import enqueue
 from webapp.jobs.models import Job
@@ -18,40 +22,70 @@ SEED_SENTENCES = 100
 _GROWTH = 2
 
 
-def start_training(project: Project, user: User | None = None, profile: str | None = None) -> Job:
-    """A profile that is given also serves for later training."""
+def start_training(
+    project: Project,
+    user: User | None = None,
+    profile: str | None = None,
+    chosen_members: Sequence[str] | None = None,
+) -> Job:
+    """A profile or members that are given also serve for later training."""
     checked = totals(project.documents.visible()).decided
     if not checked:
         raise GaryeoError(_("There is nothing to train on. Review some sentences or upload gold."))
     with project.locked():
         project.checked_at_training = checked
         project.profile = project.profile if profile is None else profile
-        project.save(update_fields=["checked_at_training", "profile"])
+        if chosen_members is not None:
+            project.chosen_members = [name for name in MEMBERS if name in chosen_members]
+        project.save(update_fields=["checked_at_training", "profile", "chosen_members"])
         return enqueue(project, Job.Kind.TRAINING, user)
+
+
+def set_schedule(project: Project, retrain_every: int | None = None) -> None:
+    with project.locked():
+        project.retrain_every = retrain_every
+        project.save(update_fields=["retrain_every"])
 
 
 def after_sentence_finished(project: Project, sentence: Sentence) -> None:
     """Call with the project locked."""
     if sentence.pool == Pool.CALIBRATION:
-        pool = project.sentences.to_annotate().filter(pool=Pool.CALIBRATION)
-        if not pool.exclude(waiting=0, queued=0).exists():
-            enqueue(project, Job.Kind.CALIBRATION)
+        _calibrate_if_ready(project)
     elif _training_is_due(project):
         start_training(project)
 
 
-def analyse_if_outdated(project: Project, sentence_id: int) -> None:
+def after_overruling(project: Project, eojeols: QuerySet[Eojeol]) -> None:
+    """Call with the project locked."""
+    if eojeols.filter(sentence__pool=Pool.CALIBRATION).exists():
+        _calibrate_if_ready(project)
+
+
+def _calibrate_if_ready(project: Project) -> None:
+    pool = project.sentences.to_annotate().filter(pool=Pool.CALIBRATION)
+    if not pool.exclude(waiting=0, queued=0).exists():
+        enqueue(project, Job.Kind.CALIBRATION)
+
+
+def analyse_if_outdated(project: Project, sentence_ids: Collection[int]) -> None:
     """Call with the project locked. New models pass over sentences that are decided in full."""
-    if outdated(project, current_model(project)).filter(id=sentence_id).exists():
-        project.analysed_by = None
-        project.save(update_fields=["analysed_by"])
-        enqueue(project, Job.Kind.ANALYSIS)
+    if outdated(project, current_model(project)).filter(id__in=sentence_ids).exists():
+        analyse_again(project)
+
+
+def analyse_again(project: Project) -> None:
+    """Call with the project locked."""
+    project.analysed_by = None
+    project.save(update_fields=["analysed_by"])
+    enqueue(project, Job.Kind.ANALYSIS)
 
 
 def _training_is_due(project: Project) -> bool:
     counts = totals(project.documents.visible())
     if not project.checked_at_training:
         return counts.finished_sentences >= SEED_SENTENCES
+    if project.retrain_every:
+        return counts.decided >= project.checked_at_training + project.retrain_every
     # A new model queues some eojeols that the old one accepted. Near the end, that outweighs it.
     is_worth_it = counts.queued > counts.decided / _GROWTH
     return is_worth_it and counts.decided >= _GROWTH * project.checked_at_training

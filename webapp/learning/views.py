@@ -1,11 +1,16 @@
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.contrib import messages
+from django.forms import model_to_dict
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
 from webapp.forms import cleaned
 from webapp.jobs.models import Job
 from webapp.jobs.views import job_panel
-from webapp.learning.forms import TrainingForm
-from webapp.learning.schedule import start_training
+from webapp.learning.forms import ScheduleForm, TrainingForm
+from webapp.learning import promotion, sharing
+from webapp.learning.schedule import set_schedule, start_training
 from webapp.projects.access import project_page, project_view
 from webapp.projects.models import Membership, Role
 
@@ -16,12 +21,41 @@ def model_list(request: HttpRequest, member: Membership) -> HttpResponse:
     if request.method == "POST":
         start_training(project, member.user, **cleaned(TrainingForm(request.POST)))
         return redirect("models", project.id)
-    jobs = job_panel(project, Job.Kind.TRAINING, Job.Kind.ANALYSIS)
+    models = list(project.models.defer("trials"))
+    by_number = {str(model.number): model for model in models}
+    shown = by_number.get(request.GET.get("model", ""), next(iter(models), None))
     return project_page(
         request,
         member,
         "learning/models.html",
-        form=TrainingForm(initial={"profile": project.profile}),
-        models=project.models.all(),
-        **jobs,
+        form=TrainingForm(initial=model_to_dict(project, list(TrainingForm.base_fields))),
+        schedule=ScheduleForm(initial={"retrain_every": project.retrain_every}),
+        models=models,
+        shown=shown,
+        curve=[
+            (model.training_eojeols, model.scores["accuracy"])
+            for model in models
+            if model.scores.get("eojeols")
+        ],
+        **job_panel(project, Job.Kind.TRAINING, Job.Kind.ANALYSIS),
     )
+
+
+@require_POST
+@project_view(Role.MANAGER, on_error="models")
+def change_schedule(request: HttpRequest, member: Membership) -> HttpResponse:
+    set_schedule(member.project, **cleaned(ScheduleForm(request.POST)))
+    messages.success(request, _("Saved."))
+    return redirect("models", member.project_id)
+
+
+@require_POST
+@project_view(Role.MANAGER, on_error="models")
+def use_model(request: HttpRequest, member: Membership, model_id: int) -> HttpResponse:
+    promotion.use(get_object_or_404(member.project.models, id=model_id))
+    return redirect("models", member.project_id)
+
+
+@project_view(Role.MANAGER, on_error="models")
+def download(request: HttpRequest, member: Membership, model_id: int) -> FileResponse:
+    return sharing.download_model(get_object_or_404(member.project.models, id=model_id))

@@ -1,7 +1,8 @@
 """Keeping the counts of precedents in step with what is checked. Call with the project locked."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from django.db.models import Count, QuerySet
 
@@ -18,14 +19,22 @@ _LONGEST_FORM = 100
 
 def count_in(project: Project, eojeols: QuerySet[Eojeol], sign: int = 1) -> None:
     """Add the checked ones among these eojeols, or with a sign of -1 take them away."""
-    groups = eojeols.filter(state=State.DECIDED).values_list(
-        "word", "analysis", "analysis__notation"
-    )
+    checked = eojeols.filter(state=State.DECIDED, sentence__concealed=False)
+    groups = checked.values_list("word", "analysis", "analysis__notation")
     _shift(project, groups.annotate(Count("id")), sign)
 
 
+@contextmanager
+def recounted(project: Project, eojeols: QuerySet[Eojeol]) -> Iterator[None]:
+    """Around a change to these eojeols."""
+    in_corpus = eojeols.filter(sentence__document__hidden=False)
+    count_in(project, in_corpus, -1)
+    yield
+    count_in(project, in_corpus)
+
+
 def count_one(project: Project, eojeol: Eojeol, sign: int) -> None:
-    if eojeol.state == State.DECIDED and eojeol.analysis and eojeol.is_visible:
+    if eojeol.is_precedent and eojeol.analysis:
         _shift(project, [(eojeol.word_id, eojeol.analysis.id, eojeol.analysis.notation, 1)], sign)
 
 

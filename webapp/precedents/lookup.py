@@ -67,7 +67,7 @@ def _morphemes(project: Project, forms: list[str]) -> list[dict[str, Any]]:
             "form": row.form,
             "tag": row.tag,
             "count": row.count,
-            "example": row.word.text if row.example_stands else "",
+            "example": row.word.text if row.word and row.example_stands else "",
         }
         for row in sorted(rows, key=lambda row: (forms.index(row.form), -row.count))
     ][:_MORPHEMES_SHOWN]

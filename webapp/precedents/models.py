@@ -1,6 +1,7 @@
 from django.db import models
 
 from webapp.corpus.models import Analysis, Word
+from webapp.fields import INTERNED
 from webapp.projects.models import Project
 
 
@@ -8,7 +9,7 @@ class Precedent(models.Model):
     """How often people have given a word one analysis, in the project's visible documents."""
 
     word = models.ForeignKey(Word, models.CASCADE, db_index=False)
-    analysis = models.ForeignKey(Analysis, models.DO_NOTHING, db_index=False)
+    analysis = models.ForeignKey(Analysis, **INTERNED)
     count = models.IntegerField()
 
     class Meta:
@@ -25,8 +26,8 @@ class MorphemePrecedent(models.Model):
     form = models.TextField()
     tag = models.CharField(max_length=16)
     count = models.IntegerField()
-    word = models.ForeignKey(Word, models.DO_NOTHING, db_index=False)
-    analysis = models.ForeignKey(Analysis, models.DO_NOTHING, db_index=False)
+    word = models.ForeignKey(Word, null=True, **INTERNED)
+    analysis = models.ForeignKey(Analysis, null=True, **INTERNED)
 
     class Meta:
         constraints = (

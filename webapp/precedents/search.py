@@ -34,7 +34,7 @@ def search(
     terms = list(filter(None, map(reading, terms)))
     if not 0 < len(terms) <= _MOST_WORDS:
         raise GaryeoError(_("Search for one to %d eojeols.") % _MOST_WORDS)
-    matching = _by_analysis if by == "analysis" else _by_surface
+    matching = _by_analysis if by == "analysis" else by_surface
     eojeols = Eojeol.objects.shown(project).filter(matching(project, terms[0]), id__gt=after)
     for offset, term in enumerate(terms[1:], start=1):
         place = Q(sentence=OuterRef("sentence"), position=OuterRef("position") + offset)
@@ -46,7 +46,7 @@ def search(
     return Found(lines, ids[PAGE_SIZE - 1] if len(ids) > PAGE_SIZE else None)
 
 
-def _by_surface(project: Project, term: str) -> Q:
+def by_surface(project: Project, term: str) -> Q:
     """A star at either end stands for anything."""
     core = term.strip("*") or term
     lookups = {core: "exact", f"{core}*": "startswith", f"*{core}": "endswith"}

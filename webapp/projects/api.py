@@ -7,7 +7,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from webapp.accounts.session import signed_in
-from webapp.api import validated
+from webapp.api import IdField, validated
+from webapp.learning.sharing import start_project
+from rest_framework.decorators import action
 from webapp.projects import setup, team
 from webapp.projects.access import ProjectViewSet, authorise
 from webapp.projects.forms import HA_PAST_CHOICES, TAGSET_CHOICES
@@ -24,6 +26,17 @@ class ProjectSerializer(serializers.ModelSerializer):
         fields = ("id", "name", "tagset", "ha_past", "conventions", "created")
 
 
+class NewProjectSerializer(ProjectSerializer):
+    start_from = IdField(required=False, write_only=True, help_text="A model of a project that you manage.")
+
+    class Meta(ProjectSerializer.Meta):
+        fields = (*ProjectSerializer.Meta.fields, "start_from")  # type: ignore[assignment]
+
+
+class TagSetFileSerializer(serializers.Serializer):
+    file = serializers.FileField()
+
+
 class Projects(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.GenericViewSet):
     """Your projects. Without `tagset` and `ha_past`, the first gold file sets them."""
 
@@ -36,14 +49,36 @@ class Projects(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Generi
         user = signed_in(self.request)
         return Project.objects.filter(memberships__user=user, memberships__active=True)
 
+    @extend_schema(request=NewProjectSerializer)
     def create(self, request: Request) -> Response:
-        project = setup.create_project(signed_in(request), **validated(ProjectSerializer, request))
+        project = start_project(signed_in(request), **validated(NewProjectSerializer, request))
         return Response(ProjectSerializer(project).data, status=201)
 
     def partial_update(self, request: Request, project_id: int) -> Response:
         project = authorise(signed_in(request), project_id, Role.MANAGER).project
         setup.update_project(project, **validated(ProjectSerializer, request))
         return Response(ProjectSerializer(project).data)
+
+
+class AssignmentSerializer(serializers.Serializer):
+    documents = serializers.ListField(child=IdField(), max_length=900)
+    member = IdField(allow_null=True, help_text="Null returns them to the shared pool.")
+
+
+class Setup(ProjectViewSet):
+    @extend_schema(request={"multipart/form-data": TagSetFileSerializer}, responses=ProjectSerializer)
+    @action(detail=False, methods=["post"])
+    def tagset(self, request: Request, **_: Any) -> Response:
+        """Upload a tag set of your own."""
+        setup.upload_tagset(self.project, **validated(TagSetFileSerializer, request))
+        return Response(ProjectSerializer(self.project).data)
+
+    @extend_schema(request=AssignmentSerializer, responses={204: None})
+    @action(detail=False, methods=["post"])
+    def assign(self, request: Request, **_: Any) -> Response:
+        """Have documents served to one member only."""
+        team.assign(self.project, **validated(AssignmentSerializer, request))
+        return Response(status=204)
 
 
 class MemberSerializer(serializers.ModelSerializer):

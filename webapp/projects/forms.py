@@ -1,8 +1,13 @@
+from collections.abc import Iterable
+
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from annotator import tagsets
 from annotator.conventions import HA_PAST_SPELLINGS
+from webapp.api import LARGEST_ID
+from webapp.corpus.models import Document
+from webapp.learning.models import Model
 from webapp.projects.models import Role
 
 TAGSET_CHOICES = [(name, tagsets.built_in(name).title) for name in tagsets.BUILT_IN]
@@ -23,6 +28,27 @@ class ProjectForm(forms.Form):
     )
 
 
+class NewProjectForm(ProjectForm):
+    start_from = forms.TypedChoiceField(
+        label=_("Start from a model"), coerce=int, empty_value=None, required=False
+    )
+
+    def offer(self, models: Iterable[Model]) -> None:
+        label = _("{project}: model {number}")
+        choices = [(m.id, label.format(project=m.project.name, number=m.number)) for m in models]
+        if choices:
+            self.fields["start_from"].choices = [("", _("None")), *choices]  # type: ignore[attr-defined]
+        else:
+            del self.fields["start_from"]
+
+
+class TagSetForm(forms.Form):
+    file = forms.FileField(
+        label=_("A tag set of your own"),
+        help_text=_("A table with a row for each tag: tag, word_class, korean, english."),
+    )
+
+
 class SettingsForm(ProjectForm):
     tagset = forms.ChoiceField(
         label=_("Tag set"), required=False, choices=[("", _("Unchanged")), *TAGSET_CHOICES]
@@ -38,3 +64,11 @@ class RoleForm(forms.Form):
 
 class MemberForm(RoleForm):
     active = forms.BooleanField(required=False)
+
+
+class AssignmentForm(forms.Form):
+    documents = forms.ModelMultipleChoiceField(Document.objects.all(), label=_("Documents"))
+    member = forms.IntegerField(min_value=1, max_value=LARGEST_ID, required=False)
+
+    def clean_documents(self) -> list[int]:
+        return [document.id for document in self.cleaned_data["documents"]]

@@ -29,6 +29,14 @@ class Project(models.Model):
     rules_applied = models.BooleanField(default=True)
     # What to train; blank leaves it to the worker, which knows whether it has a GPU.
     profile = models.CharField(max_length=20, blank=True)
+    chosen_members = models.JSONField(default=list, help_text="Empty for the profile's own.")
+    # Null trains at each doubling of the checked eojeols.
+    retrain_every = models.PositiveIntegerField(null=True)
+    # Rises with each change to the terms.
+    dictionary_version = models.PositiveIntegerField(default=0)
+    # Shares of sentences, in percent: those annotated twice, and hidden gold among those served.
+    double_percent = models.FloatField(default=0)
+    gold_percent = models.FloatField(default=0)
     # The model whose proposals every undecided eojeol holds; null while that is not so.
     analysed_by = models.ForeignKey("learning.Model", models.SET_NULL, null=True, related_name="+")
     sentences_served = models.PositiveBigIntegerField(default=0)

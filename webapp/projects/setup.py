@@ -1,12 +1,15 @@
 """Creating a project and choosing its conventions."""
 
 from django.core.exceptions import PermissionDenied
+from django.core.files.base import File
 from django.db import transaction
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from annotator import tagsets
 from annotator.conventions import Conventions
 from annotator.errors import GaryeoError
+from annotator.tagsets.uploaded import MAX_BYTES, read_tagset
 from webapp.accounts.models import User
 from webapp.jobs.lifecycle import enqueue
 from webapp.jobs.models import Job
@@ -35,9 +38,16 @@ def update_project(project: Project, name: str = "", tagset: str = "", ha_past: 
             choose_conventions(project, Conventions(tags, ha_past or now.ha_past))
 
 
+def upload_tagset(project: Project, file: File) -> None:
+    tagset = read_tagset(file.read(MAX_BYTES + 1), file.name or "")
+    with project.locked():
+        choose_conventions(project, Conventions(tagset, project.conventions.ha_past))
+
+
 def conventions_are_open(project: Project) -> bool:
-    """Once people have checked anything, other conventions would contradict their work."""
-    return not project.documents.filter(ready=True, decided__gt=0).exists()
+    """Other conventions would contradict what is checked or imported, and what a model knows."""
+    analysed = project.documents.filter(Q(decided__gt=0) | Q(kind="proposals"), ready=True)
+    return not analysed.exists() and not project.models.exclude(file="").exists()
 
 
 def choose_conventions(project: Project, conventions: Conventions) -> None:
@@ -45,7 +55,7 @@ def choose_conventions(project: Project, conventions: Conventions) -> None:
     is_change = conventions != project.conventions
     if is_change and not conventions_are_open(project):
         raise GaryeoError(
-            _("The tag set and spelling cannot change once there is gold or a decision.")
+            _("The tag set and spelling cannot change once there is gold, a decision or a model.")
         )
     project.stored_conventions, project.conventions_chosen = conventions.to_json(), True
     project.save(update_fields=["stored_conventions", "conventions_chosen"])

@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections.abc import Collection
 from datetime import timedelta
 
 from django.db.models import QuerySet
@@ -11,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from annotator.errors import GaryeoError
 from webapp.accounts.models import User
-from webapp.projects.models import Invitation, Membership, Role
+from webapp.projects.models import Invitation, Membership, Project, Role
 from webapp.review.models import Lease
 
 _LIFETIME = timedelta(days=7)
@@ -73,3 +74,15 @@ def update_member(member: Membership, role: str | None = None, active: bool | No
             Invitation.objects.filter(project=project, created_by=member.user).delete()
         if not member.active:
             Lease.objects.filter(project=project, user=member.user).delete()
+            member.documents.update(assignee=None)
+
+
+def assign(project: Project, documents: Collection[int], member: int | None = None) -> None:
+    """Without a member they return to the shared pool. Sentences in hand stay with their holder."""
+    with project.locked():
+        chosen = project.documents.to_annotate().filter(id__in=documents)
+        if chosen.count() != len(set(documents)):
+            raise GaryeoError(_("This project has no such document to annotate."))
+        if member and not project.memberships.filter(id=member, active=True).exists():
+            raise GaryeoError(_("This project has no such active member."))
+        chosen.update(assignee=member)

@@ -14,16 +14,22 @@ from webapp.forms import cleaned
 from webapp.jobs.views import job_panel
 from webapp.projects import setup, team
 from webapp.projects.access import may_create_projects, project_page, project_view
-from webapp.projects.forms import MemberForm, ProjectForm, RoleForm, SettingsForm
+from webapp.projects.forms import AssignmentForm, MemberForm, NewProjectForm, RoleForm, SettingsForm, TagSetForm
+from webapp.learning.sharing import models_to_start_from, start_project
+from django.core.paginator import Paginator
 from webapp.projects.models import Membership, Role
 from webapp.quality.status import project_status
 
 
 def projects(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    form = ProjectForm(request.POST or None)
+    form = NewProjectForm(request.POST or None)
+    form.offer(models_to_start_from(user).filter(is_current=True))
     if form.is_valid():
-        return redirect("documents", setup.create_project(user, **form.cleaned_data).id)
+        try:
+            return redirect("documents", start_project(user, **form.cleaned_data).id)
+        except GaryeoError as error:
+            form.add_error(None, str(error))
     context = {
         "memberships": user.memberships.filter(active=True).select_related("project"),
         "form": form if may_create_projects(user) else None,
@@ -46,7 +52,15 @@ def project_settings(request: HttpRequest, member: Membership) -> HttpResponse:
         return redirect("settings", member.project_id)
     form = SettingsForm(initial={"name": member.project.name})
     is_open = setup.conventions_are_open(member.project)
-    return project_page(request, member, "projects/settings.html", form=form, is_open=is_open)
+    return project_page(request, member, "projects/settings.html", form=form, upload=TagSetForm(), is_open=is_open)
+
+
+@require_POST
+@project_view(Role.MANAGER, on_error="settings")
+def upload_tagset(request: HttpRequest, member: Membership) -> HttpResponse:
+    setup.upload_tagset(member.project, **cleaned(TagSetForm(request.POST, request.FILES)))
+    messages.success(request, _("Saved."))
+    return redirect("settings", member.project_id)
 
 
 @project_view(Role.MANAGER, on_error="team")
@@ -54,10 +68,24 @@ def team_page(request: HttpRequest, member: Membership) -> HttpResponse:
     link = None
     if request.method == "POST":
         link = request.build_absolute_uri(team.invite(member, **cleaned(RoleForm(request.POST))))
-    members = member.project.memberships.select_related("user")
+    documents = member.project.documents.to_annotate().select_related("assignee__user")
     return project_page(
-        request, member, "projects/team.html", members=members, form=RoleForm(), link=link
+        request,
+        member,
+        "projects/team.html",
+        members=member.project.memberships.select_related("user"),
+        form=RoleForm(),
+        link=link,
+        page=Paginator(documents, 50).get_page(request.GET.get("page")),
     )
+
+
+@require_POST
+@project_view(Role.MANAGER, on_error="team")
+def assign(request: HttpRequest, member: Membership) -> HttpResponse:
+    team.assign(member.project, **cleaned(AssignmentForm(request.POST)))
+    messages.success(request, _("Saved."))
+    return redirect("team", member.project_id)
 
 
 @require_POST

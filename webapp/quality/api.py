@@ -2,7 +2,7 @@ from dataclasses import asdict
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
+from rest_framework import mixins, serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -12,8 +12,10 @@ from webapp.jobs.health import unserved_queues
 from webapp.projects.access import ProjectViewSet
 from webapp.projects.models import Role
 from webapp.quality.models import POLICY_FIELDS, Policy, current_policy
-from webapp.quality.policy import set_policy
-from webapp.quality.preview import threshold_prospects
+from webapp.quality.policy import restore_policy, set_policy
+from webapp.quality.preview import calibration_advice, preview
+from webapp.quality.curves import curves
+from webapp.corpus.api import LineSerializer
 from webapp.quality.status import project_status
 
 
@@ -23,9 +25,55 @@ class PolicySerializer(serializers.ModelSerializer):
         fields = POLICY_FIELDS
 
 
-class ProspectSerializer(serializers.Serializer):
-    threshold = serializers.FloatField()
+class PastPolicySerializer(serializers.ModelSerializer):
+    created_by = serializers.CharField()
+
+    class Meta:
+        model = Policy
+        fields = ("id", "created", "created_by", *POLICY_FIELDS)
+
+
+class EstimateSerializer(serializers.Serializer):
+    review_rate = serializers.FloatField()
+    residual_error = serializers.FloatField()
+    error_among_accepted = serializers.FloatField()
+    low = serializers.FloatField()
+    high = serializers.FloatField(help_text="The residual error is below this, with 95% certainty.")
+
+
+class PointSerializer(EstimateSerializer):
+    setting = serializers.FloatField(help_text="The relative threshold, or the confidence.")
+
+
+_SOURCE = "What was measured on: calibration, or held_back, which vouches for nothing."
+
+
+class CurvesSerializer(serializers.Serializer):
+    source = serializers.CharField(allow_null=True, help_text=_SOURCE)  # type: ignore[assignment]
+    eojeols = serializers.IntegerField()
+    paper = PointSerializer(many=True)
+    committee = PointSerializer(many=True)
+
+
+class PreviewSerializer(serializers.Serializer):
+    rules = serializers.DictField()
     queued = serializers.IntegerField()
+    change = serializers.IntegerField()
+    exact = serializers.BooleanField(help_text="False if `queued` is estimated from a sample.")
+    hours = serializers.FloatField(allow_null=True, help_text="At the team's measured pace.")
+    estimate = EstimateSerializer(allow_null=True)
+    source = serializers.CharField(allow_null=True, help_text=_SOURCE)  # type: ignore[assignment]
+    certified = serializers.BooleanField()
+    forecast = serializers.DictField(allow_null=True, help_text="The queue after calibration.")
+    newly_queued = LineSerializer(many=True)
+    newly_accepted = LineSerializer(many=True)
+
+
+class AdviceSerializer(serializers.Serializer):
+    advice = serializers.DictField(
+        allow_null=True,
+        help_text="`calibration_sentences` for `least_calibration`, and its `cost` and `saving`.",
+    )
 
 
 class StatusSerializer(serializers.Serializer):
@@ -65,8 +113,32 @@ class Rules(ProjectViewSet):
             set_policy(self.project, self.member.user, **validated(PolicySerializer, request))
         return Response(PolicySerializer(current_policy(self.project)).data)
 
-    @extend_schema(responses=ProspectSerializer(many=True))
-    @action(detail=False)
-    def thresholds(self, request: Request, **_: Any) -> Response:
-        """How many eojeols each relative threshold would leave to review."""
-        return Response(list(map(asdict, threshold_prospects(self.project))))
+    @extend_schema(request=PolicySerializer, responses=PreviewSerializer)
+    @action(detail=False, methods=["post"], url_path="policy/preview")
+    def preview(self, request: Request, **_: Any) -> Response:
+        """What these changes to the policy would bring. Nothing is applied."""
+        return Response(asdict(preview(self.project, **validated(PolicySerializer, request))))
+
+    @action(detail=False, serializer_class=CurvesSerializer)
+    def curves(self, request: Request, **_: Any) -> Response:
+        """Review rate against residual error, for the paper's rules and for the committee."""
+        return Response(curves(self.project))
+
+    @action(detail=False, serializer_class=AdviceSerializer)
+    def advice(self, request: Request, **_: Any) -> Response:
+        """Whether more calibration would save more review than it costs."""
+        advice = calibration_advice(self.project)
+        return Response({"advice": advice and asdict(advice)})
+
+
+class Policies(mixins.ListModelMixin, ProjectViewSet):
+    """Every policy that has been applied, newest first."""
+
+    queryset = Policy.objects.select_related("created_by")
+    serializer_class = PastPolicySerializer
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def restore(self, request: Request, **_: Any) -> Response:
+        policy = restore_policy(self.get_object(), self.member.user)
+        return Response(PastPolicySerializer(policy).data)

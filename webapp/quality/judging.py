@@ -11,6 +11,7 @@ from webapp.corpus.loading import evidence_from
 from webapp.corpus.models import ANNOTATED_KINDS, EVIDENCE_FIELDS, Eojeol, Pool, State
 from webapp.corpus.tallies import recount, totals
 from webapp.jobs.running import Run
+from webapp.progress.burn_down import note_remaining
 from webapp.projects.models import Project
 
 POOL_REASONS: dict[int, int] = {
@@ -64,6 +65,7 @@ def apply_rules(run: Run) -> str:
         with project.locked():
             project.rules_applied = project.rules == rules
             project.save(update_fields=["rules_applied"])
+            note_remaining(project)
     return _("{count:,} eojeols are to review.").format(
         count=totals(project.documents.to_annotate()).queued
     )

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -41,12 +43,20 @@ class Policy(models.Model):
     keep_rules = models.BooleanField(
         _("Keep the rules as extra gates once the budget is certified"), default=False
     )
+    least_calibration = models.PositiveIntegerField(
+        default=0, help_text="Draw at least so many calibration sentences."
+    )
 
     class Meta:
         ordering = ("-id",)
 
     def __str__(self) -> str:
         return f"policy {self.id}"
+
+    def changed(self, **changes: Any) -> "Policy":
+        """An unsaved copy."""
+        fields = {name: getattr(self, name) for name in POLICY_FIELDS}
+        return Policy(project=self.project, **fields | changes)
 
     @property
     def budget(self) -> float | None:
@@ -55,7 +65,7 @@ class Policy(models.Model):
 
 POLICY_FIELDS = (
     *("use_agreement", "use_threshold", "threshold", "confidence"),
-    *("budget_percent", "keep_rules"),
+    *("budget_percent", "keep_rules", "least_calibration"),
 )
 
 
@@ -64,14 +74,15 @@ def current_policy(project: Project) -> Policy:
 
 
 class Calibration(models.Model):
-    """One model's results on a random sample of one set of documents."""
+    """One model's results on a random sample of one set of documents, with one dictionary."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="calibrations")
     model = models.ForeignKey(Model, models.CASCADE)
     document_ids = models.JSONField()
     sentence_ids = models.JSONField()
-    # annotator.budget.Outcomes
-    outcomes = PackedField()
+    dictionary_version = models.PositiveIntegerField()
+    # annotator.trials.Trials
+    trials = PackedField()
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -3,11 +3,13 @@
 from dataclasses import asdict
 from typing import Any
 
+from django.forms import model_to_dict
 from django.utils.translation import gettext as _
 
 from annotator.budget import Certificate, Outcomes, certify
 from annotator.errors import GaryeoError
 from annotator.rules import Rules
+from annotator.trials import Trials
 from webapp.accounts.models import User
 from webapp.jobs.lifecycle import enqueue
 from webapp.jobs.models import Job
@@ -20,16 +22,27 @@ from webapp.quality.models import POLICY_FIELDS, Calibration, Policy, current_po
 def set_policy(project: Project, user: User, **changes: Any) -> Policy:
     with project.locked():
         before = current_policy(project)
-        fields = {name: getattr(before, name) for name in POLICY_FIELDS} | changes
-        policy = project.policies.create(created_by=user, **fields)
-        if own_rules(policy) == Rules(False, None, None):
-            raise GaryeoError(_("With every rule off, everything would be accepted. Keep one on."))
-        if policy.budget != before.budget:
+        policy = before.changed(created_by=user, **changes)
+        require_a_rule(policy)
+        # The defaults open the history, so that the first change can be rolled back too.
+        if before.id is None:
+            before.changed(created_by=user).save()
+        policy.save()
+        if (policy.budget, policy.least_calibration) != (before.budget, before.least_calibration):
             pools.redraw(project)
             if sample_to_score(project):
                 enqueue(project, Job.Kind.CALIBRATION)
         refresh_rules(project)
     return policy
+
+
+def restore_policy(earlier: Policy, user: User) -> Policy:
+    return set_policy(earlier.project, user, **model_to_dict(earlier, POLICY_FIELDS))
+
+
+def require_a_rule(policy: Policy) -> None:
+    if own_rules(policy) == Rules(False, None, None):
+        raise GaryeoError(_("With every rule off, everything would be accepted. Keep one on."))
 
 
 def own_rules(policy: Policy) -> Rules:
@@ -55,7 +68,7 @@ def latest_calibration(project: Project) -> Calibration | None:
 def certificate_for(policy: Policy, calibration: Calibration | None) -> Certificate | None:
     if calibration is None or policy.budget is None:
         return None
-    return certify(calibration.outcomes, policy.budget)
+    return Trials.from_json(calibration.trials).certify(policy.budget)
 
 
 def refresh_rules(project: Project) -> None:
@@ -78,8 +91,11 @@ def sample_to_score(project: Project) -> list[int]:
 
 def calibration_is_current(project: Project) -> bool:
     latest = latest_calibration(project)
-    sample = sample_to_score(project), _document_ids(project)
-    return latest is not None and (latest.sentence_ids, latest.document_ids) == sample
+    return latest is not None and (
+        latest.sentence_ids == sample_to_score(project)
+        and latest.document_ids == _document_ids(project)
+        and latest.dictionary_version == project.dictionary_version
+    )
 
 
 def _document_ids(project: Project) -> list[int]:
@@ -87,7 +103,7 @@ def _document_ids(project: Project) -> list[int]:
 
 
 def record_calibration(
-    project: Project, model: Model, sentence_ids: list[int], outcomes: Outcomes
+    project: Project, model: Model, dictionary_version: int, sentence_ids: list[int], trials: Trials
 ) -> None:
     with project.locked():
         # An upload since the scoring began may have changed what the sample is a sample of.
@@ -97,6 +113,7 @@ def record_calibration(
                 model=model,
                 document_ids=_document_ids(project),
                 sentence_ids=sentence_ids,
-                outcomes=outcomes,
+                dictionary_version=dictionary_version,
+ trials=trials.to_json(),
             )
         refresh_rules(project)

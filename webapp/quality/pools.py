@@ -13,23 +13,23 @@ from django.db.models import Exists, OuterRef, Q
 from annotator.budget import sample_size
 from annotator.progress import batches
 from webapp.corpus.models import ANNOTATED_KINDS, Document, Pool, Sentence, SentenceQuerySet
-from webapp.corpus.tallies import totals
+from webapp.corpus.tallies import Totals, totals
 from webapp.learning.models import current_model
 from webapp.projects.models import Project
 from webapp.quality.judging import rejudge
-from webapp.quality.models import current_policy
+from webapp.quality.models import Policy, current_policy
 
 _COMPARISON_SHARE = 0.1
 # Raw sentences cost people's time to check; gold ones cost only training data.
 _MOST_RAW_COMPARED, _MOST_GOLD_COMPARED = 100, 200
 
 
-def calibration_size(project: Project) -> int:
+def calibration_size(policy: Policy, counts: Totals) -> int:
     """The sentences that the budget calls for; 0 with no budget, or too little text to repay it."""
-    budget, counts = current_policy(project).budget, totals(project.documents.to_annotate())
-    if budget is None or not counts.sentences:
+    if policy.budget is None or not counts.sentences:
         return 0
-    return math.ceil(sample_size(counts.eojeols, budget) * counts.sentences / counts.eojeols)
+    eojeols = sample_size(counts.eojeols, policy.budget)
+    return max(math.ceil(eojeols * counts.sentences / counts.eojeols), policy.least_calibration)
 
 
 def calibration_pool(project: Project) -> SentenceQuerySet:
@@ -68,7 +68,7 @@ def _draw_comparison(project: Project, kinds: Collection[str], most: int) -> Non
 
 def _draw_calibration(project: Project) -> None:
     present = dict(calibration_pool(project).values_list("id", "queued"))
-    size = calibration_size(project)
+    size = calibration_size(current_policy(project), totals(project.documents.to_annotate()))
     if size:
         # A sample that people have checked only makes the bound tighter, so it does not shrink.
         size = max(size, sum(not queued for queued in present.values()))

@@ -5,7 +5,8 @@ from typing import Literal
 
 from django.utils.translation import gettext as _
 
-from annotator.budget import CERTAINTY, Certificate
+from annotator.budget import Certificate
+from annotator.intervals import CERTAINTY
 from annotator.rules import Rules
 from webapp.corpus.tallies import Totals, totals
 from webapp.learning.models import Model, current_model
@@ -39,7 +40,7 @@ def project_status(project: Project) -> Status:
     certificate = certificate_for(policy, calibration)
     pool = pools.calibration_pool(project)
     drawn, checked = pool.count(), pool.finished().count()
-    too_small = bool(policy.budget and counts.sentences and not pools.calibration_size(project))
+    too_small = bool(policy.budget and counts.sentences and not pools.calibration_size(policy, counts))
     doubt = calibration and certificate and _doubt(project, calibration)
     return Status(
         stage="calibrated" if certificate else "trained" if model else "no_model",
@@ -61,6 +62,8 @@ def _doubt(project: Project, calibration: Calibration) -> str:
         calibration.document_ids
     ):
         return _("The documents have changed since calibration, and a top-up sample is due.")
+    if project.dictionary_version != calibration.dictionary_version:
+        return _("The dictionary has changed since calibration.")
     if not project.rules_applied or project.analysed_by_id != calibration.model_id:
         return _("The calibrated model and threshold have not reached every sentence yet.")
     return ""
@@ -89,7 +92,7 @@ def _next_step(counts: Totals, model: Model | None, uncalibrated: int, too_small
     if not counts.sentences:
         return _("Upload raw text, and gold if you have any.")
     if not counts.waiting and not counts.queued:
-        return _("Every sentence is finished. Export the corpus.")
+        return _("Every sentence is finished. Make a release.")
     if model is None and counts.finished_sentences < SEED_SENTENCES:
         return _(
             "Review sentences in full: {done} of {seed} so far. The first model then trains by "

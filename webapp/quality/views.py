@@ -1,20 +1,21 @@
-from dataclasses import asdict
-
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
+from annotator.errors import GaryeoError
 from webapp.forms import cleaned
 from webapp.jobs.models import Job
 from webapp.jobs.views import job_panel
-from webapp.learning.models import current_model
 from webapp.projects.access import project_page, project_view
 from webapp.projects.models import Membership, Role
-from webapp.quality.forms import PolicyForm
+from webapp.quality.curves import curves
+from webapp.quality.forms import CalibrationForm, PolicyForm
 from webapp.quality.models import current_policy
-from webapp.quality.policy import set_policy
-from webapp.quality.preview import threshold_prospects
+from webapp.quality.policy import restore_policy, set_policy
+from webapp.quality.preview import calibration_advice, preview
 from webapp.quality.status import project_status
 
 
@@ -22,20 +23,48 @@ from webapp.quality.status import project_status
 def quality(request: HttpRequest, member: Membership) -> HttpResponse:
     project = member.project
     if request.method == "POST":
-        in_full = "review_in_full" in request.POST
-        changes = {"confidence": 1.0} if in_full else cleaned(PolicyForm(request.POST))
+        if "review_in_full" in request.POST:
+            changes = {"confidence": 1.0}
+        else:
+            form = CalibrationForm if "least_calibration" in request.POST else PolicyForm
+            changes = cleaned(form(request.POST))
         set_policy(project, member.user, **changes)
-        messages.success(request, _("Applied. People's decisions stay as they are."))
-        return redirect("quality", project.id)
-    # The page's live parts are fetched every few seconds, and the preview is not among them.
-    prospects = [] if "X-Live" in request.headers else threshold_prospects(project)
+        return _applied(request, member)
+    # The page's live parts are fetched every few seconds, and these are not among them.
+    is_whole = "X-Live" not in request.headers
+    history = Paginator(project.policies.select_related("created_by"), 10)
     return project_page(
         request,
         member,
         "quality/rules.html",
         form=PolicyForm(instance=current_policy(project)),
         status=project_status(project),
-        model=current_model(project),
-        prospects=list(map(asdict, prospects)),
+        curves=curves(project) if is_whole else {},
+        advice=calibration_advice(project) if is_whole else None,
+        preview=preview(project) if is_whole else None,
+        page=history.get_page(request.GET.get("page")),
         **job_panel(project, Job.Kind.RULES, Job.Kind.CALIBRATION),
     )
+
+
+@project_view(Role.MANAGER)
+def preview_part(request: HttpRequest, member: Membership) -> HttpResponse:
+    """The part of the page that follows the form."""
+    context: dict[str, object]
+    try:
+        context = {"preview": preview(member.project, **cleaned(PolicyForm(request.GET)))}
+    except GaryeoError as error:
+        context = {"refusal": error}
+    return project_page(request, member, "quality/preview.html", **context)
+
+
+@require_POST
+@project_view(Role.MANAGER, on_error="quality")
+def restore(request: HttpRequest, member: Membership, policy_id: int) -> HttpResponse:
+    restore_policy(get_object_or_404(member.project.policies, id=policy_id), member.user)
+    return _applied(request, member)
+
+
+def _applied(request: HttpRequest, member: Membership) -> HttpResponse:
+    messages.success(request, _("Applied. People's decisions stay as they are."))
+    return redirect("quality", member.project_id)

@@ -13,7 +13,7 @@ from webapp.review.models import Skip
 def ask(project: Project, user: User, key: UUID, eojeol: int, comment: str) -> None:
     with project.locked():
         if not Question.objects.filter(key=key).exists():
-            target = find_eojeol(project, eojeol)
+            target = find_eojeol(project, user, eojeol)
             project.questions.create(key=key, eojeol=target, user=user, comment=comment)
 
 

@@ -9,6 +9,8 @@ from rest_framework.response import Response
 from annotator.plausibility import can_yield
 from webapp.api import validated
 from webapp.corpus.api import LineSerializer
+from webapp.checks.copies import shown_as
+from webapp.corpus.models import Eojeol
 from webapp.corpus.tallies import totals
 from webapp.precedents.lookup import precedents_for
 from webapp.projects.access import ProjectViewSet
@@ -17,7 +19,7 @@ from webapp.questions import asking
 from webapp.review import deciding, history, leasing, screen, serializers
 from webapp.review.batch import perform
 from webapp.review.concordance import concordance
-from webapp.review.finding import find_eojeol, find_sentence
+from webapp.review.finding import find_eojeol_to_read, find_sentence
 from webapp.review.retexting import retext
 
 _NO_CONTENT = extend_schema(responses={204: None})
@@ -34,7 +36,8 @@ class Review(AnnotatorViewSet):
         return validated(self.get_serializer_class(), self.request)
 
     def _queued(self) -> int:
-        return totals(self.project.documents.to_annotate()).queued
+        checks = self.project.checks.open_to(self.member.user).count()
+        return totals(self.project.documents.to_annotate()).queued + checks
 
     @action(detail=False, methods=["post"], serializer_class=serializers.ClaimSerializer)
     def claim(self, request: Request, **_: Any) -> Response:
@@ -121,13 +124,13 @@ class Sentences(AnnotatorViewSet):
     @action(detail=True, methods=["post"])
     def open(self, request: Request, pk: int, **_: Any) -> Response:
         """Any sentence, to look at or correct. It is leased to you if it has work and is free."""
-        leasing.hold_if_free(find_sentence(self.project, pk), self.member.user)
+        leasing.hold_if_free(find_sentence(self.project, self.member.user, pk), self.member.user)
         return Response(screen.describe(self.project, self.member.user, [pk])[0])
 
     @extend_schema(responses=serializers.NeighboursSerializer)
     @action(detail=True)
     def neighbours(self, request: Request, pk: int, **_: Any) -> Response:
-        sentence = find_sentence(self.project, pk)
+        sentence = shown_as(find_sentence(self.project, self.member.user, pk))
         before, after = (
             list(rows.values_list("text", flat=True)[:_NEIGHBOURS])
             for rows in (sentence.preceding(), sentence.following())
@@ -146,6 +149,9 @@ class Sentences(AnnotatorViewSet):
 
 
 class Eojeols(AnnotatorViewSet):
+    def _find(self, id: int) -> Eojeol:
+        return find_eojeol_to_read(self.project, self.member.user, id)
+
     @extend_schema(
         parameters=[serializers.AfterSerializer], responses=serializers.ConcordanceSerializer
     )
@@ -153,16 +159,15 @@ class Eojeols(AnnotatorViewSet):
     def concordance(self, request: Request, pk: int, **_: Any) -> Response:
         """The queued occurrences of this word that you may decide, twenty to a page."""
         page = validated(serializers.AfterSerializer, request)
-        eojeol = find_eojeol(self.project, pk)
-        return Response(concordance(self.project, self.member.user, eojeol, **page))
+        return Response(concordance(self.project, self.member.user, self._find(pk), **page))
 
     @extend_schema(responses=serializers.PrecedentsSerializer)
     @action(detail=True)
     def precedents(self, request: Request, pk: int, **_: Any) -> Response:
         """How people here have analysed this word and its morphemes. Empty in blind work."""
-        return Response(precedents_for(self.project, find_eojeol(self.project, pk)))
+        return Response(precedents_for(self.project, self._find(pk)))
 
     @extend_schema(responses=serializers.EventSerializer(many=True))
     @action(detail=True)
     def history(self, request: Request, pk: int, **_: Any) -> Response:
-        return Response(history.history(find_eojeol(self.project, pk), self.member.user))
+        return Response(history.history(self._find(pk), self.member.user))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 
 from webapp.accounts.models import User
 from webapp.corpus.lines import lines_of
@@ -20,13 +20,15 @@ def concordance(project: Project, user: User, eojeol: Eojeol, after: int = 0) ->
     queued = (
         Eojeol.objects.shown(project)
         .filter(word=eojeol.word_id, state=State.QUEUED)
+        .filter(Q(sentence__document__assignee=None) | Q(sentence__document__assignee__user=user))
         .exclude(sentence__pool=Pool.CALIBRATION)
         .exclude(Exists(live_leases().filter(sentence=sentence).exclude(user=user)))
         .exclude(Exists(Skip.objects.filter(sentence=sentence, user=user)))
     )
+    own = Eojeol.objects.filter(state=State.QUEUED) if eojeol.placed_in.is_copy else queued
     if eojeol.placed_in.is_blind:
-        queued = queued.none()
-    first = [] if after else lines_of(queued.filter(id=eojeol.id))
+        own = queued = queued.none()
+    first = [] if after else lines_of(own.filter(id=eojeol.id))
     later = queued.exclude(id=eojeol.id).filter(id__gt=after).order_by("id")
     lines = first + lines_of(later[: PAGE_SIZE - len(first)])
     more = len(first) + later.count() - len(lines)

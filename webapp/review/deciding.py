@@ -19,12 +19,14 @@ from webapp.learning import schedule
 from webapp.precedents.counting import count_one
 from webapp.projects.models import Project
 from webapp.quality.judging import rejudge
-from webapp.review import leasing
+from webapp.checks import answers, doubles
+from webapp.progress.burn_down import note_remaining
+from webapp.review import leasing, standing
 from webapp.review.finding import find_eojeol
 from webapp.review.models import Decision, Retraction
 
 # A longer wait is a break, not work on the eojeol.
-_MOST_SECONDS = 120.0
+MOST_SECONDS = 120.0
 
 
 def parse_typed(project: Project, text: str, surface: str) -> corpus.Analysis:
@@ -52,7 +54,7 @@ def decide(
             if (repeated.user, repeated.eojeol_id) != (user, eojeol):
                 raise ConflictError(_("Another decision already has this key."))
             return repeated
-        target = find_eojeol(project, eojeol)
+        target = find_eojeol(project, user, eojeol)
         _refuse_conflict(user, target, supersedes)
         analysis = analysis or parse_typed(project, typed, target.surface)
         project.conventions.tagset.check(analysis)
@@ -66,44 +68,53 @@ def decide(
             analysis_id=intern(project, [analysis])[analysis],
             outcome=_outcome(analysis, shown),
             user=user,
-            seconds=seconds and min(seconds, _MOST_SECONDS),
+            seconds=seconds and min(seconds, MOST_SECONDS),
             model_id=model,
             shown=list(map(format_analysis, shown)),
             reasons=target.reasons,
         )
+        sentence = target.placed_in
         # People err too, so a blind answer against the model counts only after a second look.
         is_doubted = target.decision is None and target.analysis_id != decision.analysis_id
-        _put(project, target, decision, target.placed_in.is_blind and is_doubted)
-        if leasing.settle(user, target):
-            schedule.after_sentence_finished(project, target.placed_in)
+        standing.put(project, target, decision, sentence.is_blind and is_doubted and not sentence.is_copy)
+        if _settle(project, user, target):
+            doubles.draw(project, sentence, user)
     return decision
 
 
 def undo(project: Project, user: User, decision: UUID) -> None:
     """Return the eojeol to what it was. A decision that was never stored needs no undoing."""
     with project.locked():
-        undone = project.decisions.filter(key=decision, retraction=None).first()
+        stored = project.decisions.filter(key=decision, retraction=None)
+        undone = stored.first()
         if undone is None:
             return
         if undone.user != user:
             raise GaryeoError(_("Only your own decisions can be undone."))
-        eojeol = find_eojeol(project, undone.eojeol_id)
+        eojeol = find_eojeol(project, user, undone.eojeol_id)
         _refuse_conflict(user, eojeol, decision)
-        Retraction.objects.create(decision=undone)
-        if earlier := undone.previous:
-            was_second_look = bool(undone.reasons & Reason.SECOND_LOOK) and not earlier.previous_id
-            _put(project, eojeol, earlier, was_second_look)
-        else:
-            _return_to_the_model(project, eojeol, undone.reasons)
-        if leasing.settle(user, eojeol):
-            schedule.after_sentence_finished(project, eojeol.placed_in)
-        else:
+        standing.take_back(project, stored)
+        eojeol.refresh_from_db()
+        if not _settle(project, user, eojeol):
             leasing.hold_if_free(eojeol.placed_in, user)
+
+
+def _settle(project: Project, user: User, eojeol: Eojeol) -> bool:
+    """What follows a change to an eojeol. True if its sentence is finished."""
+    is_finished = leasing.settle(user, eojeol)
+    if eojeol.placed_in.is_copy:
+        answers.record(project, eojeol)
+    elif is_finished:
+        schedule.after_sentence_finished(project, eojeol.placed_in)
+        note_remaining(project)
+    return is_finished
 
 
 def _refuse_conflict(user: User, eojeol: Eojeol, supersedes: UUID | None) -> None:
     latest = eojeol.decision
     if latest and latest.key != supersedes:
+        if eojeol.placed_in.concealed and latest.user != user:
+            raise ConflictError(_("%s has already decided this eojeol.") % latest.user)
         raise ConflictError(
             _("{user} has already decided this eojeol as {analysis}.").format(
                 user=latest.user, analysis=latest.analysis
@@ -120,25 +131,3 @@ def _outcome(analysis: corpus.Analysis, shown: Sequence[corpus.Analysis]) -> str
     return Decision.Outcome.ACCEPTED if analysis == shown[0] else Decision.Outcome.CHOSEN
 
 
-def _put(project: Project, eojeol: Eojeol, decision: Decision, needs_second_look: bool) -> None:
-    count_one(project, eojeol, -1)
-    eojeol.state = State.QUEUED if needs_second_look else State.DECIDED
-    if needs_second_look:
-        eojeol.reasons = Reason.CALIBRATION | Reason.SECOND_LOOK
-    eojeol.analysis, eojeol.decision = decision.analysis, decision
-    eojeol.save(update_fields=["state", "reasons", "analysis", "decision"])
-    count_one(project, eojeol, 1)
-    recount([eojeol.placed_in.id])
-
-
-def _return_to_the_model(project: Project, eojeol: Eojeol, reasons: int) -> None:
-    count_one(project, eojeol, -1)
-    sentence_id = eojeol.placed_in.id
-    candidates = load_candidates([sentence_id])[sentence_id][eojeol.position]
-    best = intern(project, [candidate.analysis for candidate in candidates[:1]]).values()
-    eojeol.decision, eojeol.analysis_id, eojeol.reasons = None, next(iter(best), None), reasons
-    eojeol.state = State.WAITING if not best else State.QUEUED if reasons else State.ACCEPTED
-    eojeol.save(update_fields=["state", "reasons", "analysis", "decision"])
-    recount([sentence_id])
-    rejudge(project, [sentence_id])
-    schedule.analyse_if_outdated(project, sentence_id)

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Count, Sum
+from django.db.models import Count, Exists, OuterRef, Sum
 
 from webapp.accounts.models import User
 from webapp.corpus.lines import lines_of
@@ -48,7 +48,8 @@ def _event(
 
 def recent_work(project: Project, user: User) -> list[dict[str, Any]]:
     """The user's last decision in each of their latest sentences, newest first."""
-    decisions = project.decisions.filter(user=user, eojeol__sentence__document__hidden=False)
+    reviewable = project.sentences.reviewable().filter(id=OuterRef("eojeol__sentence"))
+    decisions = project.decisions.filter(Exists(reviewable), user=user, replacement=None)
     rows = decisions.order_by("-created").values_list("eojeol__sentence", "eojeol")
     last: dict[int, int] = {}
     for sentence_id, eojeol_id in rows[:_DECISIONS_SEARCHED]:
@@ -61,6 +62,6 @@ def recent_work(project: Project, user: User) -> list[dict[str, Any]]:
 
 
 def effort(project: Project, user: User, since: datetime) -> dict[str, Any]:
-    decisions = project.decisions.filter(user=user, created__gte=since, retraction=None)
+    decisions = project.decisions.filter(user=user, created__gte=since, retraction=None, replacement=None)
     totals = decisions.aggregate(count=Count("id"), spent=Sum("seconds", default=0.0))
     return {"decisions": totals["count"], "seconds": totals["spent"]}

@@ -2,15 +2,17 @@
 
 from collections.abc import Collection
 from datetime import timedelta
+from itertools import product
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from webapp.accounts.models import User
 from webapp.corpus.models import Eojeol, Pool, Sentence, SentenceQuerySet, State
 from webapp.corpus.tallies import totals
+from webapp.checks import hidden_gold
 from webapp.errors import ConflictError
 from webapp.projects.models import Project
 from webapp.review.models import LapsedLease, Lease, Skip
@@ -25,7 +27,7 @@ def live_leases() -> QuerySet[Lease]:
 
 
 def _queue(project: Project) -> SentenceQuerySet:
-    return project.sentences.visible().filter(queued__gt=0)
+    return project.sentences.reviewable().filter(queued__gt=0)
 
 
 def _skipped_by(user: User) -> Exists:
@@ -43,7 +45,7 @@ def claim(project: Project, user: User, count: int, holding: Collection[int] = (
         workable = wanted.filter(id__in=own.values("sentence")).order_by("-pool", "id")
         held = list(workable.values_list("id", flat=True)[:count])
         free = wanted.filter(~Exists(leases.filter(sentence=OuterRef("id"))), ~_skipped_by(user))
-        while len(held) < count and (sentence_id := _next(free, project.sentences_served)):
+        while len(held) < count and (sentence_id := _next(project, user, free)):
             leases.create(sentence_id=sentence_id, project=project, user=user, expires=expires)
             held.append(sentence_id)
             project.sentences_served += 1
@@ -51,12 +53,28 @@ def claim(project: Project, user: User, count: int, holding: Collection[int] = (
     return held
 
 
-def _next(free: SentenceQuerySet, served: int) -> int | None:
+def _next(project: Project, user: User, free: SentenceQuerySet) -> int | None:
+    """Checks come first, and then within each pool the user's own documents."""
+    asked = project.checks.open_to(user).filter(Exists(free.filter(id=OuterRef("copy__sentence"))))
+    if copy := asked.order_by("id").values_list("copy__sentence", flat=True).first():
+        return copy
     pools = [Pool.CALIBRATION, Pool.TRAINING, Pool.COMPARISON]
-    if served % _COMPARISON_EVERY == _COMPARISON_EVERY - 1:
+    if project.sentences_served % _COMPARISON_EVERY == _COMPARISON_EVERY - 1:
         pools = [Pool.CALIBRATION, Pool.COMPARISON, Pool.TRAINING]
-    ids = free.order_by("priority").values_list("id", flat=True)
-    return next(filter(None, (ids.filter(pool=pool).first() for pool in pools)), None)
+    ids = free.exclude(document=None).order_by("priority").values_list("id", flat=True)
+    for pool, assignee in product(pools, _assignees_with_work(project, user)):
+        if id := ids.filter(pool=pool, document__assignee=assignee).first():
+            # Among blind sentences, hidden gold would stand out.
+            return (pool != Pool.CALIBRATION and hidden_gold.draw(project, user)) or id
+    return None
+
+
+def _assignees_with_work(project: Project, user: User) -> list[int | None]:
+    """The user's membership, and None for the shared pool."""
+    documents = project.documents.to_annotate().filter(queued__gt=0)
+    documents = documents.filter(Q(assignee=None) | Q(assignee__user=user))
+    found = documents.order_by().values_list("assignee", flat=True).distinct()
+    return sorted(found, key=lambda assignee: assignee is None)
 
 
 def _lapse(project: Project) -> None:
@@ -100,7 +118,7 @@ def settle(user: User, eojeol: Eojeol) -> bool:
 def skip(project: Project, user: User, sentence: int) -> None:
     """A sentence that is no longer there needs no skipping."""
     with project.locked():
-        for row in project.sentences.to_annotate().filter(id=sentence):
+        for row in project.sentences.reviewable().filter(id=sentence):
             Skip.objects.get_or_create(sentence=row, user=user)
             Lease.objects.filter(sentence=row, user=user).delete()
 
@@ -121,8 +139,10 @@ def why_empty(project: Project, user: User) -> Emptiness:
         return Emptiness("no_text", _("This project has no raw text yet."))
     if counts.waiting:
         return Emptiness("analysing", _("Text is waiting to be analysed. It will appear here."))
-    if counts.queued and _queue(project).filter(_skipped_by(user)).exists():
+    if _queue(project).filter(_skipped_by(user)).exists():
         return Emptiness("skipped", _("What is left, you have skipped or asked about."))
+    if counts.queued and not _assignees_with_work(project, user):
+        return Emptiness("assigned", _("What is left is assigned to other people."))
     if counts.queued:
         return Emptiness("leased", _("Other people are working on the sentences that are left."))
     return Emptiness("done", _("Nothing is left to review."))

@@ -3,8 +3,9 @@ from typing import Any
 from django.conf import settings
 from django.db import models
 
-from webapp.corpus.models import Analysis, Eojeol, Sentence
-from webapp.fields import PackedField
+from webapp.corpus.models import Analysis, Eojeol, Sentence, State
+from webapp.fields import INTERNED, PackedField
+from webapp.fields import where_set
 from webapp.projects.models import Project
 
 
@@ -50,13 +51,16 @@ class Decision(models.Model):
         ACCEPTED = "accepted"  # the first candidate on screen
         CHOSEN = "chosen"  # another candidate on screen
         CORRECTED = "corrected"  # none of them
+        OVERRULED = "overruled"  # by a manager, on adjudicating or mending an inconsistency
+        REPLACED = "replaced"  # by search and replace, in a checked eojeol
+        PATCHED = "patched"  # the same in an auto-accepted one, which is still not checked
 
     # Made by the client, so that a request sent twice counts once.
     key = models.UUIDField(unique=True)
-    project = models.ForeignKey(Project, models.PROTECT, related_name="decisions", db_index=False)
+    project = models.ForeignKey(Project, models.PROTECT, related_name="decisions")
     eojeol = models.ForeignKey(Eojeol, models.PROTECT, related_name="decisions")
-    previous = models.ForeignKey("self", models.PROTECT, null=True, db_index=False)
-    analysis = models.ForeignKey(Analysis, models.DO_NOTHING, db_index=False)
+    previous = models.ForeignKey("self", models.RESTRICT, null=True, db_index=False)
+    analysis = models.ForeignKey(Analysis, **INTERNED)
     outcome = models.CharField(max_length=20, choices=Outcome)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT)
     created = models.DateTimeField(auto_now_add=True)
@@ -68,9 +72,16 @@ class Decision(models.Model):
     model = models.ForeignKey("learning.Model", models.PROTECT, null=True, db_index=False)
     shown = PackedField()
     reasons = models.PositiveIntegerField()
+    replacement = models.ForeignKey(
+        "consistency.Replacement", models.PROTECT, null=True, db_index=False, related_name="decisions"
+    )
 
     class Meta:
-        indexes = (models.Index(fields=["project", "user", "created"], name="own_decisions"),)
+        indexes = (
+            models.Index(fields=["project", "user", "created"], name="own_decisions"),
+            where_set("replacement", "decision_replacement"),
+where_set("previous", "decision_previous"),
+        )
 
     def __str__(self) -> str:
         return str(self.key)
@@ -79,6 +90,10 @@ class Decision(models.Model):
         if not self._state.adding:
             raise TypeError("Decisions are append-only.")
         super().save(**options)
+
+    @property
+    def state(self) -> State:
+        return State.ACCEPTED if self.outcome == self.Outcome.PATCHED else State.DECIDED
 
 
 class Retraction(models.Model):

@@ -61,17 +61,25 @@ def retext(
 
 
 def _editable(project: Project, user: User, sentence_id: int, before: list[str]) -> list[Sentence]:
-    first = find_sentence(project, sentence_id)
+    first = find_sentence(project, user, sentence_id)
+    _refuse_if_in_check(first)
     following = first.following()[: len(before) - 1]
-    old = [first, *(find_sentence(project, row.id) for row in following)]
+    old = [first, *(find_sentence(project, user, row.id) for row in following)]
     if [row.text for row in old] != before:
         raise ConflictError(_("The text has changed since you saw it."))
     for row in old:
+        _refuse_if_in_check(row)
         leasing.refuse_if_taken(row, user)
     # An export lists its sentences first, and would miss half of a split one.
-    if project.jobs.filter(kind=Job.Kind.EXPORT, status=Job.Status.RUNNING).exists():
+    exporting = (Job.Kind.EXPORT, Job.Kind.RELEASE)
+    if project.jobs.filter(kind__in=exporting, status=Job.Status.RUNNING).exists():
         raise ConflictError(_("An export is running. Try again in a moment."))
     return old
+
+
+def _refuse_if_in_check(sentence: Sentence) -> None:
+    if sentence.is_copy or sentence.concealed:
+        raise ConflictError(_("This sentence's text cannot be changed now. Flag it instead."))
 
 
 def _checked(lines: list[str]) -> list[corpus.Sentence]:
@@ -113,7 +121,7 @@ def _arrange_eojeols(
     staying = [old[at].id for at in kept.values()]
     retired = Eojeol.objects.filter(id__in={eojeol.id for eojeol in old} - set(staying))
     count_in(project, retired, -1)
-    retired.update(sentence=None, state=State.WAITING)
+    retired.update(sentence=None, retired_from=rows[0].document_id, state=State.WAITING)
     words, placed = intern_words(project, surfaces), []
     for index, (row, position, surface) in enumerate(places):
         new = Eojeol(surface=surface, word_id=words[surface], state=State.WAITING)

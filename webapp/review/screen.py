@@ -9,6 +9,7 @@ from django.db.models import Count
 from annotator.corpus import Analysis, Candidate, Reason
 from annotator.ranking import MAX_CANDIDATES
 from webapp.accounts.models import User
+from webapp.checks.copies import document_name
 from webapp.corpus.loading import unpack_candidates
 from webapp.corpus.models import STATE_NAMES, Eojeol, Proposal, State
 from webapp.precedents import lookup
@@ -26,7 +27,7 @@ def describe(project: Project, user: User, sentence_ids: Sequence[int]) -> list[
     proposals = Proposal.objects.select_related("sentence__document").in_bulk(sentence_ids)
     eojeols: dict[int | None, list[Eojeol]] = defaultdict(list)
     rows = Eojeol.objects.filter(sentence_id__in=sentence_ids).order_by("sentence", "position")
-    for eojeol in rows.select_related("analysis", "decision").defer("decision__shown"):
+    for eojeol in rows.select_related("analysis", "imported", "decision").defer("decision__shown"):
         eojeols[eojeol.sentence_id].append(eojeol)
     precedents = lookup.by_word({e.word_id for group in eojeols.values() for e in group})
     queued_words = rows.filter(state=State.QUEUED).order_by().values("word")
@@ -53,7 +54,7 @@ def describe(project: Project, user: User, sentence_ids: Sequence[int]) -> list[
     return [
         {
             "id": sentence.id,
-            "document": sentence.document.name,
+            "document": document_name(sentence),
             "text": sentence.text,
             "original": sentence.original,
             "model": proposal.model_id,
@@ -74,7 +75,7 @@ def _eojeol(
     eojeol: Eojeol, candidates: list[Candidate], is_blind: bool, precedents: dict[Analysis, int]
 ) -> dict[str, Any]:
     reasons = Reason(eojeol.reasons if eojeol.state == State.QUEUED else 0)
-    current = eojeol.analysis.morphemes if eojeol.analysis else ()
+    current = eojeol.morphemes
     offers: list[Offer]
     if is_blind:
         reasons &= _BLIND_REASONS
@@ -83,6 +84,7 @@ def _eojeol(
     else:
         is_new_word = eojeol.doubts is None or bool(eojeol.doubts & Reason.UNSEEN_WORD)
         offers = _with_precedents(candidates, list(precedents), is_new_word)
+    imported = eojeol.imported.morphemes if eojeol.imported and not is_blind else ()
     return {
         "id": eojeol.id,
         "surface": eojeol.surface,
@@ -91,7 +93,7 @@ def _eojeol(
         "decision": eojeol.decision.key if eojeol.decision else None,
         "reasons": reasons.names,
         "candidates": [
-            {"morphemes": analysis, "probability": share, "precedents": precedents.get(analysis, 0)}
+            {"morphemes": analysis, "probability": share, "precedents": precedents.get(analysis, 0), "imported": analysis == imported}
             for analysis, share in offers
         ],
     }

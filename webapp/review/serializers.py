@@ -4,7 +4,7 @@ from rest_framework import serializers as s
 
 from annotator.corpus import Reason
 from annotator.limits import MAX_SENTENCE_CHARACTERS
-from webapp.api import IdField, MorphemesField
+from webapp.api import AnalysisChoiceSerializer, IdField, MorphemesField
 from webapp.corpus.api import LineSerializer
 from webapp.corpus.models import STATE_NAMES
 from webapp.questions.models import LONGEST_TEXT
@@ -16,6 +16,7 @@ class CandidateSerializer(s.Serializer):
     morphemes = MorphemesField()
     probability = s.FloatField(allow_null=True)
     precedents = s.IntegerField(help_text="How often people here chose it for this word.")
+    imported = s.BooleanField(help_text="Whether the uploaded file had this analysis.")
 
 
 class NoteSerializer(s.Serializer):
@@ -63,16 +64,9 @@ class ClaimSerializer(s.Serializer):
     )
 
 
-class DecisionSerializer(s.Serializer):
+class DecisionSerializer(AnalysisChoiceSerializer):
     key = s.UUIDField(help_text=_KEY_HELP)
     eojeol = IdField(write_only=True)
-    analysis = MorphemesField(write_only=True, required=False)
-    typed = s.CharField(
-        max_length=MAX_SENTENCE_CHARACTERS,
-        write_only=True,
-        required=False,
-        help_text="In place of `analysis`: form/TAG+form/TAG.",
-    )
     supersedes = s.UUIDField(
         default=None, allow_null=True, write_only=True, help_text="The eojeol's `decision`."
     )
@@ -169,7 +163,8 @@ class PrecedentsSerializer(s.Serializer):
 
 class EventSerializer(s.Serializer):
     kind = s.CharField(
-        help_text="proposed, accepted, chosen, corrected, undone, flagged, answered or text"
+        help_text="proposed, accepted, chosen, corrected, overruled, replaced, patched, undone, "
+        "flagged, answered or text"
     )
     time = s.DateTimeField(allow_null=True)
     user = s.CharField(allow_null=True)

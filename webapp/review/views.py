@@ -5,6 +5,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from webapp.precedents.guidelines import described_tags
 from webapp.projects.access import project_page, project_view
 from webapp.projects.models import Membership, Role
+from webapp.review.deciding import MOST_SECONDS
 
 
 @ensure_csrf_cookie
@@ -18,6 +19,7 @@ def review(request: HttpRequest, member: Membership) -> HttpResponse:
         "username": member.user.username,
         # The creation time tells this project from one with the same id in another database.
         "storageKey": f"garyeo:{project.id}:{project.created.timestamp()}:{member.user_id}:",
+        "mostSeconds": MOST_SECONDS,
         "tags": described_tags(project),
     }
     return project_page(request, member, "review/screen.html", config=config)

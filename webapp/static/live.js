@@ -8,8 +8,12 @@ async function refresh() {
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   for (const region of document.querySelectorAll("[data-live]")) {
     const replacement = fresh.getElementById(region.id);
-    if (replacement) update(region, replacement);
+    if (!replacement) continue;
+    // A region that scripts draw in is replaced whole, and only when its version changes.
+    if (!region.dataset.live) update(region, replacement);
+    else if (region.dataset.live !== replacement.dataset.live) region.replaceWith(replacement);
   }
+  dispatchEvent(new Event("refreshed"));
 }
 
 // Only what differs is touched, so that a button stays put between press and release.

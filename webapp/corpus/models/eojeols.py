@@ -4,9 +4,11 @@ from django.db import models
 
 from annotator import corpus
 from annotator.notation import split_formatted
+from webapp.corpus.models.documents import Document
+from webapp.fields import where_set
 from webapp.corpus.models.sentences import Pool, Sentence
 from webapp.corpus.models.states import State
-from webapp.fields import PackedField
+from webapp.fields import INTERNED, PackedField
 from webapp.projects.models import Project
 
 
@@ -48,6 +50,7 @@ class EojeolQuerySet(models.QuerySet["Eojeol"]):
         return self.filter(
             ~models.Q(sentence__pool=Pool.CALIBRATION, sentence__queued__gt=0),
             sentence__document__in=project.documents.visible(),
+            sentence__concealed=False,
         )
 
 
@@ -58,6 +61,8 @@ class Eojeol(models.Model):
     sentence = models.ForeignKey(
         Sentence, models.CASCADE, null=True, related_name="eojeols", db_index=False
     )
+    # Where it was until then.
+    retired_from = models.ForeignKey(Document, models.PROTECT, null=True, db_index=False, related_name="+")
     position = models.PositiveIntegerField()
     surface = models.TextField()
     word = models.ForeignKey(Word, models.DO_NOTHING, db_index=False)
@@ -65,9 +70,7 @@ class Eojeol(models.Model):
     # The gold, or else the latest decision, or else the best proposal.
     analysis = models.ForeignKey(Analysis, models.DO_NOTHING, null=True)
     # What an analysed file gave it.
-    imported = models.ForeignKey(
-        Analysis, models.DO_NOTHING, null=True, db_index=False, related_name="+"
-    )
+    imported = models.ForeignKey(Analysis, null=True, **INTERNED)
     # Once this is set, nothing automatic changes the analysis.
     decision = models.ForeignKey(
         "review.Decision", models.DO_NOTHING, null=True, db_index=False, related_name="+"
@@ -87,6 +90,8 @@ class Eojeol(models.Model):
         indexes = (
             models.Index(fields=["sentence", "position"], name="eojeol_order"),
             models.Index(fields=["word", "state"], name="eojeol_word"),
+            where_set("decision", "eojeol_decision"),
+            where_set("retired_from", "eojeol_retired"),
         )
 
     def __str__(self) -> str:
@@ -98,8 +103,14 @@ class Eojeol(models.Model):
         return cast(Sentence, self.sentence)
 
     @property
-    def is_visible(self) -> bool:
-        return not self.placed_in.document.hidden
+    def morphemes(self) -> corpus.Analysis:
+        return self.analysis.morphemes if self.analysis else ()
+
+    @property
+    def is_precedent(self) -> bool:
+        sentence = self.placed_in
+        is_shown = sentence.document and not (sentence.document.hidden or sentence.concealed)
+        return bool(is_shown) and self.state == State.DECIDED
 
 
 EVIDENCE_FIELDS = corpus.Evidence._fields

@@ -20,6 +20,12 @@ class SentenceQuerySet(models.QuerySet["Sentence"]):
     def to_annotate(self) -> "SentenceQuerySet":
         return self.visible().filter(document__kind__in=ANNOTATED_KINDS)
 
+    def reviewable(self) -> "SentenceQuerySet":
+        """Text to annotate, and copies."""
+        shown = {"ready": True, "hidden": False, "kind__in": ANNOTATED_KINDS}
+        in_corpus = models.Q(**{f"document__{name}": value for name, value in shown.items()})
+        return self.filter(in_corpus | models.Q(document=None))
+
     def in_order(self) -> "SentenceQuerySet":
         return self.order_by("document", "position", "part")
 
@@ -32,7 +38,10 @@ class SentenceQuerySet(models.QuerySet["Sentence"]):
 
 class Sentence(Tally):
     project = models.ForeignKey(Project, models.CASCADE, related_name="sentences")
-    document = models.ForeignKey(Document, models.CASCADE, related_name="sentences", db_index=False)
+    # Null for a copy that is made for a check. It is served like the rest, and is in no corpus.
+    document = models.ForeignKey(
+        Document, models.CASCADE, null=True, related_name="sentences", db_index=False
+    )
     # Its place in the file, and among the parts that people have split that place into.
     position = models.PositiveIntegerField()
     part = models.PositiveIntegerField(default=0)
@@ -49,6 +58,8 @@ class Sentence(Tally):
     priority = models.FloatField()
     # Cleared when the conventions change, to have the sentence analysed again.
     proposals_current = models.BooleanField(default=False)
+    # While a check depends on nobody seeing its analyses, it is out of search and the precedents.
+    concealed = models.BooleanField(default=False)
 
     objects = SentenceQuerySet.as_manager()
 
@@ -71,11 +82,19 @@ class Sentence(Tally):
     def is_blind(self) -> bool:
         return self.pool == Pool.CALIBRATION
 
+    @property
+    def is_copy(self) -> bool:
+        return self.document_id is None
+
+    def _siblings(self) -> SentenceQuerySet:
+        sentences = Sentence.objects.filter(document=self.document_id)
+        return sentences.none() if self.is_copy else sentences
+
     def following(self) -> SentenceQuerySet:
-        later = Sentence.objects.filter(document=self.document_id, position__gte=self.position)
+        later = self._siblings().filter(position__gte=self.position)
         return later.exclude(position=self.position, part__lte=self.part).in_order()
 
     def preceding(self) -> SentenceQuerySet:
         """The nearest first."""
-        earlier = Sentence.objects.filter(document=self.document_id, position__lte=self.position)
+        earlier = self._siblings().filter(position__lte=self.position)
         return earlier.exclude(position=self.position, part__gte=self.part).in_order().reverse()

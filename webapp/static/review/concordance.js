@@ -24,7 +24,7 @@ export class Concordance {
 
   async open() {
     const { eojeol, sentence, choices, marked } = this.session;
-    if (sentence.blind) return toast(gettext("Calibration sentences are decided one by one."));
+    if (sentence.blind) return toast(gettext("Blind sentences are decided one by one."));
     this.#options = choices.map(({ morphemes }) => morphemes).filter(isTagged);
     if (!this.#options.length) return toast(gettext("Type an analysis for this word first."));
     this.#rank = Math.max(this.#options.indexOf(marked), 0);

@@ -8,8 +8,10 @@ const REASONS = {
   no_model: gettext("No model is trained yet, so every eojeol is checked."),
   odd_text: gettext("It has unusual characters."),
   held_back: gettext("This sentence is checked in full, to compare models on."),
-  calibration: gettext("Calibration: the candidates are in no order of merit."),
+  calibration: gettext("Blind check: the candidates are in no order of merit."),
   second_look: gettext("Second look: the first answer was not the model's."),
+  disputes_import: gettext("The model disputes the file's analysis."),
+  disputes_dictionary: gettext("The model has learned this word otherwise than the dictionary."),
   models_disagree: gettext("The models disagree."),
   unseen_word: gettext("Unseen word."),
   close_second: gettext("Close second."),
@@ -40,7 +42,7 @@ export function render(session, choose) {
   byId("sentence").replaceChildren(...sentence.eojeols.map((_, at) => eojeolButton(session, at)));
   byId("sentence").children[session.index].scrollIntoView({ block: "nearest" });
   setText("surface", eojeol.surface);
-  setText("why", session.variants?.title ?? why(eojeol));
+  setText("why", session.variants?.title ?? why(eojeol, sentence));
   byId("alike").hidden = !(eojeol.state === "queued" && eojeol.alike > 0);
   setText("alike-count", fill(gettext("%(count)s more like it"), { count: eojeol.alike }));
   byId("notes").replaceChildren(...eojeol.questions.map(note));
@@ -58,7 +60,8 @@ function renderEmptiness(emptiness) {
   byId("to-overview").hidden = !emptiness;
 }
 
-function why({ state, reasons }) {
+function why({ state, reasons }, { blind }) {
+  if (blind && state === "accepted") return gettext("This eojeol is not part of the check.");
   const given = Object.keys(REASONS).filter((reason) => reasons.includes(reason));
   // These two say the same to a person.
   const distinct = given.filter(
@@ -84,8 +87,9 @@ function eojeolButton(session, index) {
   );
 }
 
-function row({ morphemes, probability, precedents }, rank, isMarked, rival, choose) {
+function row({ morphemes, probability, precedents, imported }, rank, isMarked, rival, choose) {
   const notes = [
+    imported ? gettext("in the file") : "",
     precedents ? fill(gettext("%(count)s× before"), { count: precedents }) : "",
     probability == null ? "" : probability < 0.01 ? "<1%" : `${Math.floor(100 * probability)}%`,
   ];
@@ -125,6 +129,6 @@ function spoken({ sentence, eojeol, index, choices, mark, variants }) {
     `${eojeol.surface}.`,
     `${around.join(" ")}.`,
     ...order,
-    variants?.title ?? why(eojeol),
+    variants?.title ?? why(eojeol, sentence),
   ].join(" ");
 }

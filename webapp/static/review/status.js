@@ -1,6 +1,6 @@
 // The bar above the work: saved or not, what was refused, and today's count and pace.
 
-import { get } from "./api.js";
+import { config, get } from "./api.js";
 import { byId, element, fill, setText } from "./dom.js";
 
 const STATES = {
@@ -9,7 +9,6 @@ const STATES = {
   offline: gettext("Offline: %(count)s kept here to send later"),
   "signed-out": gettext("Signed out: %(count)s kept here to send later"),
 };
-const LONGEST_DECISION_SECONDS = 120;
 const LEAST_FOR_A_PACE = 10;
 const TOAST_MS = 4000;
 
@@ -84,7 +83,7 @@ export function watchEffort(outbox) {
 
   outbox.addEventListener("item", ({ detail: { action, body } }) => {
     effort.decisions += { decide: 1, undo: -1 }[action] ?? 0;
-    effort.seconds += Math.min(body.seconds ?? 0, LONGEST_DECISION_SECONDS);
+    effort.seconds += Math.min(body.seconds ?? 0, config.mostSeconds);
     show();
   });
   // This also catches midnight, refusals and work done on other machines.

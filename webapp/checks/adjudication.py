@@ -1,0 +1,60 @@
+"""A manager's verdict where two answers differ."""
+
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from annotator import corpus
+from annotator.text import eojeol_spans
+from webapp.accounts.models import User
+from webapp.checks import concealing
+from webapp.checks.models import Check, CheckQuerySet
+from webapp.corpus.interning import intern
+from webapp.corpus.models import State
+from webapp.errors import ConflictError
+from webapp.projects.models import Project
+from webapp.releases.auditing import end_if_complete
+from webapp.review import standing
+from webapp.review.deciding import parse_typed
+
+
+def disputes(project: Project) -> CheckQuerySet:
+    related = ("copy__sentence", "expected", "answer", "document")
+    return project.checks.disputed().select_related(*related).order_by("id")
+
+
+def describe(check: Check) -> dict[str, Any]:
+    """Nothing tells whose analysis is which."""
+    text = check.copy.placed_in.text
+    start, end = eojeol_spans(text)[check.copy.position]
+    return {
+        "id": check.id,
+        "kind": check.kind,
+        "document": check.document.name,
+        "before": text[:start],
+        "surface": check.copy.surface,
+        "after": text[end:],
+        "analyses": sorted(each.morphemes for each in (check.expected, check.answer) if each),
+    }
+
+
+def adjudicate(check: Check, user: User, analysis: corpus.Analysis = (), typed: str = "") -> None:
+    """The corpus takes the verdict, unless its eojeol has been changed or requeued since."""
+    project = check.project
+    with project.locked():
+        check.refresh_from_db()
+        analysis = analysis or parse_typed(project, typed, check.copy.surface)
+        project.conventions.tagset.check(analysis)
+        verdict = intern(project, [analysis])[analysis]
+        if (check.adjudicated_by, check.verdict_id) == (user, verdict):
+            return
+        if check.state != Check.State.DISPUTED:
+            raise ConflictError(_("This disagreement has already been settled."))
+        check.state, check.verdict_id, check.adjudicated_by = Check.State.SETTLED, verdict, user
+        check.save()
+        origin = check.origin
+        is_finished = origin.state in (State.ACCEPTED, State.DECIDED)
+        if is_finished and origin.analysis_id == check.expected_id != verdict:
+            standing.overrule(project, user, {origin.id: analysis})
+        concealing.refresh(project, [origin.sentence_id])
+        end_if_complete(check.audit)

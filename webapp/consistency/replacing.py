@@ -1,0 +1,145 @@
+"""Search and replace across the corpus, gold included. Queued eojeols are left to people."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Count, F, Min, QuerySet
+from django.utils.translation import gettext as _
+
+from annotator import corpus
+from annotator.notation import split_formatted
+from annotator.plausibility import can_yield
+from annotator.progress import batches, in_steps
+from annotator.rewriting import ANY_FORM, Rewrite
+from annotator.text import reading
+from webapp import bulk
+from webapp.accounts.models import User
+from webapp.consistency.models import Replacement
+from webapp.corpus.lines import lines_of
+from webapp.corpus.models import Analysis, Eojeol, State
+from webapp.jobs.lifecycle import enqueue
+from webapp.jobs.models import Job
+from webapp.jobs.running import Run
+from webapp.precedents.search import by_surface
+from webapp.projects.models import Project
+from webapp.review import standing
+
+_EXAMPLES = 20
+_BATCH = 400
+_FINISHED = (State.ACCEPTED, State.DECIDED)
+
+
+@dataclass(frozen=True)
+class Preview:
+    checked: int
+    auto_accepted: int
+    queued: int
+    # A line for each of the commonest analyses, with `replaced`, `count` and `yields_surface`.
+    examples: list[dict[str, Any]]
+
+
+class _Search:
+    def __init__(self, project: Project, old: str, new: str, surface: str = "") -> None:
+        rewrite = Rewrite.parse(old, new, project.conventions.tagset)
+        analyses = Analysis.objects.filter(project=project)
+        for form, tag in rewrite.old:
+            analyses = analyses.filter(notation__contains=f"{form * (form != ANY_FORM)}/{tag}")
+        # By the id of the analysis that each replaces.
+        self.results: dict[int | None, corpus.Analysis] = {
+            id: after
+            for id, notation in analyses.values_list("id", "notation")
+            if (after := rewrite.apply(before := split_formatted(notation))) != before
+        }
+        self.scope = Eojeol.objects.filter(sentence__document__in=project.documents.visible())
+        if surface := reading(surface):
+            self.scope = self.scope.filter(by_surface(project, surface))
+
+    def matches(self) -> list[QuerySet[Eojeol]]:
+        return [self.scope.filter(analysis__in=ids) for ids in batches(self.results, 900)]
+
+
+def preview(project: Project, old: str, new: str, surface: str = "") -> Preview:
+    search = _Search(project, old, new, surface)
+    states: Counter[int] = Counter()
+    groups: list[tuple[int, int, int]] = []
+    for part in search.matches():
+        states.update(dict(part.values_list("state").annotate(Count("id"))))
+        shown = part & Eojeol.objects.shown(project).filter(state__in=_FINISHED)
+        groups += shown.values_list("analysis").annotate(Count("id"), Min("id"))
+    commonest = sorted(groups, key=lambda group: -group[1])[:_EXAMPLES]
+    eojeols = Eojeol.objects.filter(id__in=[example for *_rest, example in commonest])
+    lines = {line["eojeol"]: line for line in lines_of(eojeols)}
+    examples = [
+        lines[example]
+        | {
+            "replaced": search.results[analysis],
+            "count": count,
+            "yields_surface": can_yield(search.results[analysis], lines[example]["surface"]),
+        }
+        for analysis, count, example in commonest
+    ]
+    return Preview(states[State.DECIDED], states[State.ACCEPTED], states[State.QUEUED], examples)
+
+
+def start(project: Project, user: User, old: str, new: str, surface: str = "") -> Job:
+    Rewrite.parse(old, new, project.conventions.tagset)
+    with project.locked():
+        # A second click would make a second replacement, and undoing that would undo nothing.
+        for job in project.jobs.filter(kind=Job.Kind.REPLACEMENT, status__in=Job.ACTIVE):
+            same = project.replacements.filter(old=old, new=new, surface=surface, undone=False)
+            if same.filter(id=job.arguments["replacement_id"]).exists():
+                return job
+        return _enqueue(project.replacements.create(user=user, old=old, new=new, surface=surface), user)
+
+
+def undo(replacement: Replacement, user: User) -> Job:
+    with replacement.project.locked():
+        replacement.undone = True
+        replacement.save(update_fields=["undone"])
+        return _enqueue(replacement, user)
+
+
+def _enqueue(replacement: Replacement, user: User) -> Job:
+    subject = str(replacement)[:255]
+    return enqueue(replacement.project, Job.Kind.REPLACEMENT, user, subject, replacement_id=replacement.id)
+
+
+def carry_out(run: Run, replacement_id: int) -> str:
+    replacement = run.project.replacements.get(id=replacement_id)
+    return _take_back(run, replacement) if replacement.undone else _replace(run, replacement)
+
+
+def _replace(run: Run, replacement: Replacement) -> str:
+    project = run.project
+    search = _Search(project, replacement.old, replacement.new, replacement.surface)
+    # An earlier attempt's results may match again.
+    done = set(replacement.decisions.values_list("eojeol", flat=True))
+    ids = sorted({id for part in search.matches() for id in part.values_list("id", flat=True)} - done)
+    for step in in_steps(ids, _BATCH, _("Replacing"), run.progress):
+        with project.locked():
+            run.confirm()
+            finished = Eojeol.objects.filter(id__in=step, state__in=_FINISHED)
+            changes = {
+                id: search.results[analysis]
+                for id, analysis in finished.values_list("id", "analysis")
+                if analysis in search.results
+            }
+            standing.overrule(project, replacement.user, changes, replacement)
+            replacement.changed += len(changes)
+            replacement.save(update_fields=["changed"])
+        bulk.let_others_write()
+    return _("Eojeols changed: {count:,}.").format(count=replacement.changed)
+
+
+def _take_back(run: Run, replacement: Replacement) -> str:
+    project, outstanding = run.project, replacement.decisions.filter(retraction=None)
+    latest = outstanding.filter(eojeol__decision=F("id"), eojeol__sentence__isnull=False)
+    for step in in_steps(list(latest.values_list("id", flat=True)), _BATCH, _("Undoing"), run.progress):
+        with project.locked():
+            run.confirm()
+            standing.take_back(project, latest.filter(id__in=step))
+        bulk.let_others_write()
+    return _("Undone. Eojeols left as they are, because they were changed again: {count:,}.").format(
+        count=outstanding.count()
+    )

@@ -1,0 +1,111 @@
+"""The list of checked eojeols that are probably wrong, and what a manager does about each."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from django.db.models import Exists, F, OuterRef, QuerySet, prefetch_related_objects
+from django.utils.translation import gettext as _
+
+from annotator import corpus
+from annotator.errors import GaryeoError
+from annotator.progress import batches
+from webapp import bulk
+from webapp.accounts.models import User
+from webapp.consistency.models import Suspect
+from webapp.corpus.interning import intern
+from webapp.corpus.lines import lines_of
+from webapp.corpus.loading import load_by_id
+from webapp.corpus.models import Eojeol, State
+from webapp.corpus.tallies import totals
+from webapp.errors import ConflictError
+from webapp.jobs.lifecycle import enqueue
+from webapp.jobs.models import Job
+from webapp.jobs.running import Run
+from webapp.projects.models import Project
+from webapp.review import standing
+from webapp.review.deciding import parse_typed
+
+if TYPE_CHECKING:
+    from annotator.disputes import Dispute
+
+
+def start_search(project: Project, user: User) -> Job:
+    if not totals(project.documents.visible()).decided:
+        raise GaryeoError(_("There is no gold or decision to check yet."))
+    return enqueue(project, Job.Kind.CONSISTENCY, user)
+
+
+def checked_sentences(project: Project) -> dict[int, corpus.Sentence]:
+    stored = project.sentences.visible().filter(decided__gt=0)
+    loaded = (item for ids in bulk.id_batches(stored, 500) for item in load_by_id(ids).items())
+    return {id: sentence for id, sentence in loaded if any(e.checked for e in sentence.eojeols)}
+
+
+def store(
+    run: Run, kind: str, sentences: Mapping[int, corpus.Sentence], disputes: Sequence["Dispute"]
+) -> None:
+    """Replace the list of this kind."""
+    project, ids = run.project, list(sentences)
+    with project.locked():
+        run.confirm()
+        project.suspects.filter(kind=kind, kept=False).delete()
+    for batch in batches(disputes, 500):
+        found = {(ids[dispute.sentence], dispute.position): dispute for dispute in batch}
+        with project.locked():
+            run.confirm()
+            rivals = intern(project, (dispute.rival for dispute in batch))
+            eojeols = Eojeol.objects.filter(sentence__in={id for id, _position in found})
+            Suspect.objects.bulk_create(
+                Suspect(
+                    project=project,
+                    kind=kind,
+                    eojeol=eojeol,
+                    analysis=eojeol.analysis,
+                    rival_id=rivals[dispute.rival],
+                    strength=dispute.strength,
+                )
+                for eojeol in eojeols.select_related("analysis")
+                if (dispute := found.get((eojeol.sentence_id or 0, eojeol.position)))
+                # People have gone on working since the sentences were read.
+                and eojeol.analysis
+                and eojeol.morphemes == sentences[ids[dispute.sentence]].eojeols[dispute.position].analysis
+            )
+        bulk.let_others_write()
+
+
+def listed(project: Project, kind: str) -> QuerySet[Suspect]:
+    """The likeliest errors first."""
+    shown = Eojeol.objects.shown(project).filter(id=OuterRef("eojeol"), state=State.DECIDED)
+    kept = Suspect.objects.filter(eojeol=OuterRef("eojeol"), analysis=OuterRef("analysis"), kept=True)
+    suspects = project.suspects.filter(kind=kind, eojeol__analysis=F("analysis"))
+    return suspects.filter(Exists(shown), ~Exists(kept)).order_by("-strength", "id")
+
+
+def summary(project: Project) -> str:
+    return _("Disputed by the models: {model:,}. Same context, other analysis: {context:,}.").format(
+        **{kind: listed(project, kind).count() for kind in Suspect.Kind.values}
+    )
+
+
+def describe(suspects: Sequence[Suspect]) -> list[dict[str, Any]]:
+    eojeols = Eojeol.objects.filter(id__in=[suspect.eojeol_id for suspect in suspects])
+    lines = {line["eojeol"]: line for line in lines_of(eojeols)}
+    prefetch_related_objects(suspects, "rival")
+    return [
+        lines[s.eojeol_id] | {"id": s.id, "rival": s.rival.morphemes, "strength": s.strength}
+        for s in suspects
+    ]
+
+
+def resolve(suspect: Suspect, user: User, analysis: corpus.Analysis = (), typed: str = "") -> None:
+    """Its present analysis keeps it; any other replaces it."""
+    project = suspect.project
+    with project.locked():
+        if not listed(project, suspect.kind).filter(id=suspect.id).exists():
+            raise ConflictError(_("This eojeol has changed since it was listed."))
+        analysis = analysis or parse_typed(project, typed, suspect.eojeol.surface)
+        project.conventions.tagset.check(analysis)
+        if analysis != suspect.analysis.morphemes:
+            standing.overrule(project, user, {suspect.eojeol_id: analysis})
+        suspect.analysis_id, suspect.kept = intern(project, [analysis])[analysis], True
+        suspect.save()

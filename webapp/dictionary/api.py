@@ -1,0 +1,46 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from webapp.api import validated
+from webapp.dictionary.models import Term
+from webapp.dictionary.terms import MOST_CHARACTERS, add_terms, remove_term
+from webapp.projects.access import ProjectViewSet
+
+
+class TermSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Term
+        fields = ("id", "form", "tag")
+
+
+class NewTermsSerializer(serializers.Serializer):
+    terms = serializers.CharField(
+        max_length=MOST_CHARACTERS,
+        trim_whitespace=False,
+        write_only=True,
+        help_text="One a line: form, or form/TAG.",
+    )
+    tag = serializers.CharField(
+        max_length=16, required=False, write_only=True, help_text="For those without one."
+    )
+    saved = serializers.IntegerField(read_only=True)
+
+
+class Terms(mixins.ListModelMixin, ProjectViewSet):
+    """The project's dictionary. A change has the sentences that it touches analysed again."""
+
+    queryset = Term.objects.all()
+    serializer_class = TermSerializer
+
+    @extend_schema(request=NewTermsSerializer, responses={201: NewTermsSerializer})
+    def create(self, request: Request, **_: Any) -> Response:
+        count = add_terms(self.project, self.member.user, **validated(NewTermsSerializer, request))
+        return Response({"saved": count}, status=201)
+
+    def destroy(self, request: Request, **_: Any) -> Response:
+        remove_term(self.get_object(), self.member.user)
+        return Response(status=204)

@@ -1,0 +1,61 @@
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from annotator.errors import GaryeoError
+from annotator.text import reading
+from webapp.dictionary import terms
+from webapp.dictionary.terms import MOST_CHARACTERS
+from webapp.jobs.models import Job
+from webapp.jobs.views import job_panel
+from webapp.projects.access import project_page, project_view
+from webapp.projects.models import Membership, Role
+
+_PROPER_NOUN_TAGS = ("NNP", "nq")
+
+
+class TermsForm(forms.Form):
+    terms = forms.CharField(
+        label=_("Terms"),
+        max_length=MOST_CHARACTERS,
+        strip=False,
+        widget=forms.Textarea({"rows": 5, "lang": "ko"}),
+        help_text=_("One a line: 가람전자, or with its own tag, 파인튜닝/NNG."),
+    )
+    tag = forms.CharField(label=_("Tag for those without one"), max_length=16, required=False)
+
+
+class FilterForm(forms.Form):
+    q = forms.CharField(required=False)
+
+
+@project_view(Role.MANAGER)
+def dictionary(request: HttpRequest, member: Membership) -> HttpResponse:
+    project = member.project
+    tags = project.conventions.tagset.tags
+    proper_noun = next((tag for tag in _PROPER_NOUN_TAGS if tag in tags), "")
+    form = TermsForm(request.POST or None, initial={"tag": proper_noun})
+    if form.is_valid():
+        try:
+            count = terms.add_terms(project, member.user, **form.cleaned_data)
+        except GaryeoError as error:
+            form.add_error("terms", str(error))
+        else:
+            messages.success(request, _("Terms saved: {count:,}.").format(count=count))
+            return redirect("dictionary", project.id)
+    search = FilterForm(request.GET)
+    wanted = reading(search.cleaned_data["q"]) if search.is_valid() else ""
+    page = Paginator(project.terms.filter(form__contains=wanted), 100).get_page(request.GET.get("page"))
+    jobs = job_panel(project, Job.Kind.DICTIONARY, Job.Kind.ANALYSIS)
+    return project_page(request, member, "dictionary/list.html", form=form, page=page, q=wanted, **jobs)
+
+
+@require_POST
+@project_view(Role.MANAGER, on_error="dictionary")
+def remove_term(request: HttpRequest, member: Membership, term_id: int) -> HttpResponse:
+    terms.remove_term(get_object_or_404(member.project.terms, id=term_id), member.user)
+    return redirect("dictionary", member.project_id)

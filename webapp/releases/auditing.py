@@ -1,0 +1,130 @@
+"""Audits. Eojeols are drawn one by one, so their errors are independent and the interval exact."""
+
+import random
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from annotator import corpus
+from annotator.corpus import Candidate, Reason
+from annotator.errors import GaryeoError
+from annotator.progress import in_steps
+from webapp import bulk
+from webapp.accounts.models import User
+from webapp.checks import concealing
+from webapp.checks.copies import Original, make_copy
+from webapp.checks.models import Check
+from webapp.corpus.models import Eojeol, Sentence, State
+from webapp.corpus.tallies import recount
+from webapp.jobs.lifecycle import enqueue
+from webapp.jobs.models import Job
+from webapp.jobs.running import Run
+from webapp.releases import snapshot
+from webapp.review.models import Lease
+from webapp.releases.models import Audit, Release
+from webapp.releases.snapshot import FrozenSentence
+
+DEFAULT_SIZE, LARGEST_SIZE = 400, 20_000
+_RIVALS = 4
+
+Propose = Callable[[Sequence[corpus.Sentence]], list[list[corpus.Eojeol]]]
+
+
+def start_audit(release: Release, user: User, size: int = DEFAULT_SIZE) -> Job:
+    project = release.project
+    with project.locked():
+        release.refresh_from_db()
+        snapshot.require_snapshot(release)
+        if release.document_ids - set(project.documents.values_list("id", flat=True)):
+            raise GaryeoError(_("This release holds a document that has been erased."))
+        if release.audits.filter(ended=None).exists():
+            raise GaryeoError(_("An audit of this release is already under way."))
+        size = min(size, release.eojeols)
+        audit = release.audits.create(size=size, seed=random.getrandbits(31), created_by=user)
+        return enqueue(project, Job.Kind.AUDIT, user, audit_id=audit.id)
+
+
+def sample(eojeols: int, size: int, seed: int) -> set[int]:
+    """Indexes into a release's eojeols."""
+    return set(random.Random(seed).sample(range(eojeols), size))
+
+
+def _drawn(audit: Audit) -> Iterator[tuple[FrozenSentence, int]]:
+    indexes, start = sample(audit.release.eojeols, audit.size, audit.seed), 0
+    for sentence in snapshot.sentences(audit.release):
+        count = len(sentence.eojeols)
+        yield from ((sentence, at) for at in range(count) if start + at in indexes)
+        start += count
+
+
+def draw(run: Run, audit_id: int, propose: Propose, model_id: int | None) -> str:
+    project, audit = run.project, Audit.objects.get(id=audit_id)
+    run.progress(_("Drawing the sample"), 0, 0)
+    drawn, by_origin = list(_drawn(audit)), defaultdict(list)
+    for sentence, at in drawn:
+        by_origin[sentence.eojeols[at].origin].append(sentence.eojeols[at].id)
+    Audit.objects.filter(id=audit.id).update(drawn=by_origin)
+    done = set(audit.checks.filter(asked=True).values_list("origin", flat=True))
+    missing = [(sentence, at) for sentence, at in drawn if sentence.eojeols[at].id not in done]
+    for step in in_steps(missing, 25, _("Drawing the sample"), run.progress):
+        proposals = propose([sentence.thawed() for sentence, _at in step])
+        with project.locked():
+            run.confirm()
+            if Audit.objects.get(id=audit.id).ended:
+                return _("The audit was abandoned.")
+            for (sentence, at), proposed in zip(step, proposals, strict=True):
+                make_copy(
+                    project,
+                    sentence.text,
+                    model_id,
+                    _originals(sentence, at, proposed),
+                    kind=Check.Kind.AUDIT,
+                    audit=audit,
+                    document_id=sentence.document,
+                    author_id=sentence.eojeols[at].user,
+                )
+        bulk.let_others_write()
+    return _("{count:,} eojeols are drawn, and are served first.").format(count=audit.size)
+
+
+def _originals(sentence: FrozenSentence, at: int, proposed: list[corpus.Eojeol]) -> list[Original]:
+    originals = []
+    for position, (eojeol, proposal) in enumerate(zip(sentence.eojeols, proposed, strict=True)):
+        # The blind screen offers five, in alphabetical order.
+        rivals = [c for c in proposal.candidates if c.analysis != eojeol.analysis][:_RIVALS]
+        candidates = [Candidate(eojeol.analysis, 0.0), *rivals]
+        reasons = int(Reason.CALIBRATION) if position == at else 0
+        originals.append(Original(eojeol.id, eojeol.surface, eojeol.analysis, candidates, reasons))
+    return originals
+
+
+def end_if_complete(audit: Audit | None) -> None:
+    """Call with the project locked."""
+    if audit is None or audit.ended or audit.checks.filter(asked=True, state__in=Check.UNSETTLED).exists():
+        return
+    checks = list(audit.checks.filter(asked=True))
+    if len(checks) == audit.size:
+        wrong = {c.origin_id for c in checks if c.verdict_id not in (None, c.expected_id)}
+        audit.result = {
+            origin: [len(wrong.intersection(ids)), len(ids)] for origin, ids in (audit.drawn or {}).items()
+        }
+        audit.self_checked = sum(check.author_id == check.answered_by_id for check in checks)
+        audit.ended = timezone.now()
+        audit.save()
+
+
+def abandon(release: Release) -> None:
+    """End the audit under way, if any, without a result. The statement says that it was."""
+    project = release.project
+    with project.locked():
+        release.audits.filter(ended=None).update(ended=timezone.now())
+        unanswered = project.checks.filter(audit__release=release, state=Check.State.OPEN)
+        for ids in bulk.id_batches(unanswered, 500):
+            copies = Eojeol.objects.filter(asked_by__in=ids)
+            copies.update(state=State.ACCEPTED, reasons=0)
+            recount(set(copies.values_list("sentence", flat=True)))
+            Lease.objects.filter(sentence__in=copies.values("sentence")).delete()
+            unanswered.filter(id__in=ids).update(state=Check.State.CONTEXT, asked=False)
+            concealing.refresh(project, set(Eojeol.objects.filter(checks__in=ids).values_list("sentence", flat=True)))

@@ -1,0 +1,156 @@
+"""Making a release, and withdrawing one."""
+
+import gzip
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from tempfile import TemporaryFile
+from typing import Any
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from annotator.errors import GaryeoError
+from annotator.progress import batches
+from webapp.accounts.models import User
+from webapp.corpus.loading import load_texts
+from webapp.corpus.models import Document, DocumentQuerySet, Eojeol, State
+from webapp.corpus.tallies import totals
+from webapp.exports.writing import describe
+from webapp.files import delete_on_commit, stored
+from webapp.jobs.lifecycle import enqueue
+from webapp.jobs.models import Job
+from webapp.jobs.running import Run
+from webapp.learning.models import current_model
+from webapp.projects.models import Project
+from webapp.quality.judging import apply_rules
+from webapp.quality.models import current_policy
+from webapp.quality.status import project_status
+from webapp.releases import auditing, snapshot, splits
+from webapp.releases.models import Release
+from webapp.releases.snapshot import GOLD, MACHINE, PEOPLE, FrozenEojeol, FrozenSentence
+
+
+def start_release(
+    project: Project,
+    user: User,
+    note: str = "",
+    include_gold: bool = False,
+    dev_percent: int = 0,
+    test_percent: int = 0,
+) -> Job:
+    shares = splits.shares_of(dev_percent, test_percent)
+    _require_documents(_documents(project, include_gold).filter(finished_count__gt=0).count(), shares)
+    options = {"note": note, "include_gold": include_gold, "shares": shares}
+    return enqueue(project, Job.Kind.RELEASE, user, note, **options)
+
+
+def _documents(project: Project, include_gold: bool) -> DocumentQuerySet:
+    return project.documents.visible() if include_gold else project.documents.to_annotate()
+
+
+def _require_documents(count: int, shares: dict[str, int]) -> None:
+    if not count:
+        raise GaryeoError(_("No sentence is finished yet, so there is nothing to release."))
+    splits.require_enough(count, shares)
+
+
+def freeze(run: Run, note: str, include_gold: bool, shares: dict[str, int]) -> str:
+    project = run.project
+    if earlier_attempt := project.releases.filter(job=run.job).first():
+        return _summary(earlier_attempt)
+    # Otherwise it could hold eojeols that only a replaced threshold accepts.
+    apply_rules(run)
+    before, model = project_status(project), current_model(project)
+    release = Release(project=project, job=run.job, note=note, shares=shares, model=model)
+    with TemporaryFile() as file:
+        with gzip.GzipFile(fileobj=file, mode="wb", compresslevel=3, mtime=0) as archive:
+            archive.writelines(_lines(run, release, _documents(project, include_gold)))
+        _require_documents(len(release.documents), shares)
+        _divide(release)
+        with stored(release.snapshot, file) as release.checksum, project.locked():
+            run.confirm()
+            after = project_status(project)
+            if (after.rules, current_model(project)) != (before.rules, model):
+                raise GaryeoError(_("The model or the thresholds changed meanwhile. Run it again."))
+            # A bound on the whole corpus says nothing about the part that happens to be finished.
+            is_covered = before.verified and after.verified and not release.left_out
+            release.budget_percent = current_policy(project).budget_percent if is_covered else None
+            release.rules, release.number = asdict(after.rules), project.releases.count() + 1
+            release.save()
+    return _summary(release)
+
+
+def _lines(run: Run, release: Release, documents: DocumentQuerySet) -> Iterator[bytes]:
+    origins = Counter(dict.fromkeys(snapshot.ORIGINS, 0))
+    release.documents, release.counts, release.left_out = [], origins, 0
+    done, total = 0, totals(documents).sentences
+    for document in documents:
+        yield snapshot.document_line(document.id, describe(document, ()))
+        entry = {name: getattr(document, name) for name in ("id", "name", "source", "licence")}
+        sentences, eojeols_before = 0, origins.total()
+        for ids in batches(list(document.sentences.in_order().values_list("id", flat=True)), 500):
+            run.progress(_("Freezing"), done, total)
+            finished = _frozen(document, ids)
+            yield b"".join(map(snapshot.sentence_line, finished))
+            origins.update(eojeol.origin for sentence in finished for eojeol in sentence.eojeols)
+            done, sentences = done + len(ids), sentences + len(finished)
+            release.left_out += len(ids) - len(finished)
+        if sentences:
+            size = {"sentences": sentences, "eojeols": origins.total() - eojeols_before}
+            release.documents.append(entry | size | {"model_labelled": document.model_labelled})
+
+
+def _frozen(document: Document, sentence_ids: Sequence[int]) -> list[FrozenSentence]:
+    """The states come from the same query as the analyses, so they cannot have moved apart."""
+    eojeols: dict[int, list[FrozenEojeol]] = defaultdict(list)
+    unfinished: set[int] = set()
+    rows: Any = Eojeol.objects.filter(sentence__in=sentence_ids).order_by("sentence", "position")
+    for sentence, state, *own, proposer, confidence, shown_by, user, outcome, time in rows.values_list(
+        *("sentence", "state", "id", "surface", "analysis__notation"),
+        *("sentence__proposal__model__number", "confidence", "decision__model__number"),
+        *("decision__user", "decision__outcome", "decision__created"),
+    ):
+        source: tuple[str, int | None, float | None]
+        if state == State.ACCEPTED:
+            source = MACHINE, proposer, confidence and round(confidence, 6)
+        elif state == State.DECIDED:
+            source = PEOPLE if user else GOLD, shown_by, None
+        else:
+            unfinished.add(sentence)
+            continue
+        when = time and time.isoformat(timespec="seconds")
+        eojeols[sentence].append(FrozenEojeol._make([*own, *source, user, outcome, when]))
+    texts = load_texts(sentence_ids)
+    return [
+        FrozenSentence(document.id, texts[id].text, texts[id].source_id, texts[id].metadata, eojeols[id])
+        for id in sentence_ids
+        if id in eojeols and id not in unfinished
+    ]
+
+
+def _divide(release: Release) -> None:
+    alike = (r for r in release.project.releases.all() if r.shares == release.shares)
+    earlier = {document["id"]: document["split"] for r in reversed(list(alike)) for document in r.documents}
+    sizes = {document["id"]: document["eojeols"] for document in release.documents}
+    chosen = splits.divide(sizes, release.shares, earlier)
+    for document in release.documents:
+        document["split"] = chosen[document["id"]]
+
+
+def _summary(release: Release) -> str:
+    return _("Release {number} holds {eojeols:,} eojeols. Unfinished sentences left out: {left_out:,}.").format(
+        number=release.number, eojeols=release.eojeols, left_out=release.left_out
+    )
+
+
+def withdraw(release: Release) -> None:
+    """Delete its files. Its number and its record stay."""
+    with release.project.locked():
+        release.refresh_from_db()
+        auditing.abandon(release)
+        for file in (release.snapshot, *(package.file for package in release.packages.all())):
+            delete_on_commit(file)
+        release.packages.all().delete()
+        release.snapshot = ""
+        release.save(update_fields=["snapshot"])

@@ -1,0 +1,124 @@
+"""What may be said about a release's quality."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import Count, Q
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+
+from annotator.intervals import CERTAINTY, Rate, rate
+from annotator.rules import Rules
+from webapp.checks.models import Check
+from webapp.releases.models import Audit, Release
+from webapp.releases.snapshot import GOLD, MACHINE, ORIGINS, PEOPLE
+
+
+def facts(release: Release) -> dict[str, Any]:
+    """What never changes, once it is frozen."""
+    model = release.model
+    return {
+        "number": release.number,
+        "note": release.note,
+        "created": release.created.isoformat(timespec="seconds"),
+        "snapshot_sha256": release.checksum,
+        "eojeols": release.counts,
+        "sentences_left_out": release.left_out,
+        "model": model and {"number": model.number, "profile": model.profile, "members": model.members},
+        "rules": release.rules,
+        "budget_percent": release.budget_percent,
+        "documents": release.documents,
+    }
+
+
+def error_rate(audits: Iterable[Audit], origins: Iterable[str] = ORIGINS) -> Rate | None:
+    """Every finished audit counts, so that nobody can pick the best of several."""
+    parts = [a.result.get(origin, (0, 0)) for a in audits if a.result for origin in origins]
+    return rate(sum(wrong for wrong, _checked in parts), sum(checked for _wrong, checked in parts))
+
+
+def audit_progress(release: Release) -> list[dict[str, Any]]:
+    def checks(*states: int) -> Count:
+        return Count("checks", filter=Q(checks__asked=True, checks__state__in=states))
+
+    audits = release.audits.annotate(
+        settled=checks(Check.State.AGREED, Check.State.SETTLED), disputed=checks(Check.State.DISPUTED)
+    )
+    return [
+        {name: getattr(audit, name) for name in ("id", "size", "settled", "disputed", "ended")}
+        | {"error": error_rate([audit])}
+        for audit in audits.order_by("id")
+    ]
+
+
+def statement(release: Release) -> dict[str, Any]:
+    audits = list(release.audits.defer("drawn"))
+    by_origin = {origin: error_rate(audits, [origin]) for origin in ORIGINS}
+    error = error_rate(audits)
+    return {
+        "audited": error is not None,
+        "error": error,
+        "by_origin": by_origin,
+        "text": [*_about_errors(error, by_origin, audits), *_about_making(release)],
+    }
+
+
+def as_file(release: Release) -> HttpResponse:
+    title = _("Quality statement: {project}, release {number}")
+    lines = [
+        title.format(project=release.project.name, number=release.number),
+        *statement(release)["text"],
+        "".join(f"{package.checksum}  {package}\n" for package in release.packages.all()),
+    ]
+    response = HttpResponse("\n\n".join(lines), content_type="text/plain; charset=utf-8")
+    name = f"release-{release.number}-quality.txt"
+    response["Content-Disposition"] = str(content_disposition_header(True, name))
+    return response
+
+
+def _about_errors(
+    error: Rate | None, by_origin: dict[str, Rate | None], audits: list[Audit]
+) -> Iterable[str]:
+    if error is None:
+        yield _("Not audited.")
+    else:
+        yield _(
+            "An estimated {estimate:.2%} of its eojeols are wrong, and with {certainty:.0%} "
+            "certainty between {low:.2%} and {high:.2%}. A blind audit of {checked:,} eojeols, drawn "
+            "at random from the whole release, found {wrong:,} wrong after adjudication."
+        ).format(certainty=CERTAINTY, **error._asdict())
+    names = {MACHINE: _("Auto-accepted"), PEOPLE: _("Checked by people"), GOLD: _("Gold")}
+    for origin, part in by_origin.items():
+        if part:
+            text = _("{name}: {wrong:,} wrong of {checked:,} audited ({low:.2%} to {high:.2%}).")
+            yield text.format(name=names[origin], **part._asdict())
+    if count := sum(audit.self_checked for audit in audits):
+        yield _("Eojeols audited by the person who had decided them: {count:,}.").format(count=count)
+    if count := sum(bool(audit.ended and not audit.result) for audit in audits):
+        yield _("Audits that were abandoned, and do not count: {count:,}.").format(count=count)
+
+
+def _about_making(release: Release) -> Iterable[str]:
+    yield _(
+        "It was frozen on {day:%Y-%m-%d} with {eojeols:,} eojeols: {machine:,} auto-accepted, "
+        "{people:,} checked by people and {gold:,} from uploaded gold. Unfinished sentences left "
+        "out: {left_out:,}."
+    ).format(day=release.created, eojeols=release.eojeols, left_out=release.left_out, **release.counts)
+    if any(document["model_labelled"] for document in release.documents):
+        yield _("Some of that gold is model-labelled.")
+    if model := release.model:
+        rules, off = Rules(**release.rules), _("off")
+        yield _(
+            "Model {number} ({members}) was in use. Agreement rule: {agreement}. Relative threshold: "
+            "{threshold}. Confidence above: {confidence}."
+        ).format(
+            number=model.number,
+            members=", ".join(model.members),
+            agreement=_("on") if rules.agreement else off,
+            threshold=off if rules.threshold is None else f"{rules.threshold:g}",
+            confidence=off if rules.confidence is None else f"{rules.confidence:.4f}",
+        )
+    if release.budget_percent:
+        text = _("Calibration had certified a budget of {budget:g}% for the machine's errors.")
+        yield text.format(budget=release.budget_percent)

@@ -6,8 +6,9 @@ less the jamo that the label drops, so 산, 간 and 한 share the label "drop �
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import islice
 from os.path import commonprefix
 from typing import Any, NamedTuple
 
@@ -17,11 +18,12 @@ from annotator.hangul import compose, decompose, is_syllable, letters
 
 # No form holds a space, so the mark cannot be mistaken for text.
 COPY = " "
-_LONGEST_RUN = 4
+_ONE_SYLLABLE_SHAPES = [(1, length) for length in range(5)]
 # Past this many characters of difference, an analysis has little to do with its surface.
 _LONGEST_SEARCH = 24
 
 Piece = tuple[bool, str, str]  # whether it begins a morpheme, its tag, its text
+Shape = tuple[int, int]  # so many surface syllables stand for so many restored characters
 
 
 class Label(NamedTuple):
@@ -36,14 +38,19 @@ def label_from_json(stored: list[Any]) -> Label:
 
 @lru_cache(maxsize=2**17)
 def align(word: str, analysis: Analysis) -> tuple[Label, ...]:
-    restored = [(at == 0, tag, char) for form, tag in analysis for at, char in enumerate(form)]
-    labels = []
-    start = 0
-    lengths = _run_lengths(word, "".join([form for form, _ in analysis]))
-    for syllable, length in zip(word, lengths, strict=True):
-        labels.append(_label(syllable, tuple(restored[start : start + length])))
-        start += length
-    return tuple(labels)
+    runs = cut(analysis, run_lengths(word, spelling(analysis)))
+    return tuple(map(copying_label, word, runs))
+
+
+def spelling(analysis: Analysis) -> str:
+    """The restored form of the eojeol."""
+    return "".join([form for form, _ in analysis])
+
+
+def cut(analysis: Analysis, lengths: Iterable[int]) -> list[tuple[Piece, ...]]:
+    """The analysis in runs of so many characters."""
+    pieces = ((at == 0, tag, char) for form, tag in analysis for at, char in enumerate(form))
+    return [tuple(islice(pieces, length)) for length in lengths]
 
 
 @lru_cache(maxsize=2**17)
@@ -76,7 +83,7 @@ def assemble(pieces: Iterable[Piece]) -> Analysis:
 
 
 @lru_cache(maxsize=2**16)
-def _label(syllable: str, pieces: tuple[Piece, ...]) -> Label:
+def copying_label(syllable: str, pieces: tuple[Piece, ...]) -> Label:
     jamo = decompose(syllable)
     chars = [char for _, _, char in pieces]
     if syllable in chars:
@@ -92,7 +99,7 @@ def _label(syllable: str, pieces: tuple[Piece, ...]) -> Label:
     return Label(drop, (*pieces[:copied], (begins, tag, mark), *pieces[copied + 1 :]))
 
 
-def _run_lengths(word: str, restored: str) -> list[int]:
+def run_lengths(word: str, restored: str) -> list[int]:
     """How many characters of `restored` each syllable of `word` stands for."""
     if word == restored:
         return [1] * len(word)
@@ -104,19 +111,29 @@ def _run_lengths(word: str, restored: str) -> list[int]:
 
 
 def _cheapest_runs(word: str, restored: str) -> list[int]:
-    if len(word) > _LONGEST_SEARCH or len(restored) > _LONGEST_RUN * len(word):
-        cuts = [-(-len(restored) * index // len(word)) for index in range(len(word) + 1)]
-        return [cuts[index + 1] - cuts[index] for index in range(len(word))]
-    best: dict[int, tuple[float, list[int]]] = {0: (0.0, [])}
-    for syllable in word:
-        reached: dict[int, tuple[float, list[int]]] = {}
-        for start, (cost, lengths) in best.items():
-            for end in range(start, min(start + _LONGEST_RUN, len(restored)) + 1):
-                total = cost + _run_cost(syllable, restored[start:end])
-                if total < reached.get(end, (math.inf,))[0]:
-                    reached[end] = (total, [*lengths, end - start])
-        best = reached
-    return best[len(restored)][1]
+    if shapes := cheapest_alignment(word, restored, _ONE_SYLLABLE_SHAPES, _run_cost):
+        return [length for _, length in shapes]
+    cuts = [-(-len(restored) * index // len(word)) for index in range(len(word) + 1)]
+    return [cuts[index + 1] - cuts[index] for index in range(len(word))]
+
+
+def cheapest_alignment(
+    word: str, restored: str, shapes: Sequence[Shape], cost: Callable[[str, str], float]
+) -> list[Shape]:
+    """The paper's charAlign. It is empty if the word is too long, or the shapes cannot cover it."""
+    if len(word) > _LONGEST_SEARCH:
+        return []
+    best: list[dict[int, tuple[float, list[Shape]]]] = [{} for _ in range(len(word) + 1)]
+    best[0][0] = (0.0, [])
+    for at, reached in enumerate(best):
+        for start, (so_far, path) in reached.items():
+            for syllables, length in shapes:
+                after, end = at + syllables, start + length
+                if after <= len(word) and end <= len(restored):
+                    total = so_far + cost(word[at:after], restored[start:end])
+                    if total < best[after].get(end, (math.inf,))[0]:
+                        best[after][end] = (total, [*path, (syllables, length)])
+    return best[-1].get(len(restored), (0.0, []))[1]
 
 
 @lru_cache(maxsize=2**16)
@@ -125,9 +142,12 @@ def _run_cost(syllable: str, run: str) -> float:
         return 0.0
     if not run:
         return 4.0
-    sounds = "".join(map(_sounds, run))
     # The constant keeps unchanged syllables out of runs that they need not join.
-    return 0.5 + edit_distance(_sounds(syllable), sounds)
+    return 0.5 + sound_distance(syllable, run)
+
+
+def sound_distance(first: str, second: str) -> int:
+    return edit_distance("".join(map(_sounds, first)), "".join(map(_sounds, second)))
 
 
 def _sounds(char: str) -> str:

@@ -1,4 +1,19 @@
-from collections.abc import Sequence
+"""Batches that waste little padding, and that shrink until they fit in the GPU's memory."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from annotator.errors import GaryeoError
+from annotator.progress import batches
+from annotator.translation import gettext
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 def by_length(lengths: Sequence[float], rows: int) -> list[list[int]]:
@@ -9,3 +24,50 @@ def by_length(lengths: Sequence[float], rows: int) -> list[list[int]]:
             groups.append([])
         groups[-1].append(index)
     return groups
+
+
+def padded(rows: Sequence[Any], padding: int, device: torch.device) -> Tensor:
+    tensors = [torch.as_tensor(row) for row in rows]
+    return pad_sequence(tensors, batch_first=True, padding_value=padding).to(device)
+
+
+class Batcher:
+    """Once memory has run out, it cuts every batch into twice as many parts as before."""
+
+    def __init__(self) -> None:
+        self._parts = 1
+
+    def in_parts(self, work: Callable[[list[list[Item]]], Result], batch: list[Item]) -> Result:
+        """`work` takes the parts one by one, and must be able to start over."""
+        while True:
+            size = math.ceil(len(batch) / self._parts)
+            try:
+                return work(list(batches(batch, size)))
+            except torch.OutOfMemoryError:
+                if size == 1:
+                    # The memory may come back, and a worker keeps its model between jobs.
+                    self._parts = 1
+                    raise GaryeoError(
+                        gettext("The GPU has too little free memory, even for one sentence.")
+                    ) from None
+            # Out here, because the exception's frames hold the tensors.
+            self._parts *= 2
+            torch.cuda.empty_cache()
+
+    def map(
+        self,
+        work: Callable[[list[Item]], Sequence[Result]],
+        items: Sequence[Item],
+        length: Callable[[Item], int],
+        rows: int,
+    ) -> list[Result]:
+        """A result for each item, in order."""
+
+        def each(parts: list[list[Item]]) -> list[Result]:
+            return [result for part in parts for result in work(part)]
+
+        results: dict[int, Result] = {}
+        for group in by_length(list(map(length, items)), rows):
+            found = self.in_parts(each, [items[index] for index in group])
+            results.update(zip(group, found, strict=True))
+        return [results[index] for index in range(len(items))]

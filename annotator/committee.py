@@ -56,7 +56,7 @@ class Committee:
         by_name = dict(zip(self.members, votes, strict=True))
         # Where the paper's analyzer or tagger is missing, another member plays its part.
         analyzer = by_name.get("analyzer", votes[0])
-        tagger = by_name.get("posmorph", votes[-1])
+        tagger = by_name.get("posmorph") or by_name.get("hmm", votes[-1])
         gaps = {analysis: math.log(analyzer[0][1] / share) for analysis, share in analyzer}
         best, confidence = final[0]
         doubts = (

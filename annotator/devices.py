@@ -4,7 +4,11 @@ import torch
 
 
 def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    if not torch.cuda.is_available():
+        return torch.device("cpu")
+    # cuDNN would round float32 to ten bits, and a threshold must hold on a CPU and a GPU alike.
+    torch.backends.cudnn.allow_tf32 = False
+    return torch.device("cuda")
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:

@@ -8,7 +8,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from annotator.batching import by_length
+from annotator.batching import Batcher
 from annotator.devices import best_device, mixed_precision
 from annotator.errors import GaryeoError, quote
 from annotator.examples import windows
@@ -38,6 +38,10 @@ class Encoder:
         try:
             config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
             config.num_hidden_layers = max(round(_SHARE_OF_LAYERS * config.num_hidden_layers), 1)
+            # These can name kernels to fetch and run, or pickled weights to load after all.
+            config._attn_implementation = config._experts_implementation = None
+            for name in ("quantization_config", "transformers_weights"):
+                vars(config).pop(name, None)
             self._tokenizer = transformers.AutoTokenizer.from_pretrained(
                 source, trust_remote_code=False
             )
@@ -53,16 +57,13 @@ class Encoder:
         embeddings = self._model.get_input_embeddings().weight[:1_000].detach()
         # A model only names its encoder, and this tells if the name comes to mean another.
         self.fingerprint = hashlib.sha256(embeddings.float().numpy().tobytes()).hexdigest()
-        self._device = best_device()
+        self._device, self._batcher = best_device(), Batcher()
         self._model.to(self._device).eval()
 
     def encode(self, sentences: Sequence[Sequence[str]]) -> list[Tensor]:
         """For each sentence, a row for each character but the spaces."""
         texts = [" ".join(words[window]) for words in sentences for window in windows(words)]
-        encoded: dict[int, Tensor] = {}
-        for group in by_length(list(map(len, texts)), _BATCH_SYLLABLES):
-            encoded.update(zip(group, self._encode([texts[at] for at in group]), strict=True))
-        in_order = (encoded[at] for at in range(len(texts)))
+        in_order = iter(self._batcher.map(self._encode, texts, len, _BATCH_SYLLABLES))
         return [torch.cat([next(in_order) for _ in windows(words)]) for words in sentences]
 
     @torch.no_grad()

@@ -11,7 +11,7 @@ from annotator.ranking import Ranking
 if TYPE_CHECKING:
     from torch import Tensor
 
-_WINDOW_SYLLABLES = 256
+WINDOW_SYLLABLES = 256
 
 # How often the gold gives each word each analysis.
 Sightings = Counter[tuple[str, Analysis]]
@@ -54,11 +54,11 @@ def sightings_from_json(rows: list[list]) -> Sightings:
     return Counter({(word, tuple(map(tuple, analysis))): count for word, analysis, count in rows})
 
 
-def windows(words: Sequence[str]) -> Iterator[slice]:
+def windows(words: Sequence[str], size: int = WINDOW_SYLLABLES) -> Iterator[slice]:
     """Attention is quadratic, so long sentences are cut between eojeols."""
     start = syllables = 0
     for end, word in enumerate(words, start=1):
         syllables += len(word)
-        if syllables >= _WINDOW_SYLLABLES or end == len(words):
+        if syllables >= size or end == len(words):
             yield slice(start, end)
             start, syllables = end, 0

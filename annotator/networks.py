@@ -1,4 +1,4 @@
-"""What every torch network here shares: seeding, dropout, the schedule and storage."""
+"""What every torch network here shares: seeding, layers, the schedule and storage."""
 
 import threading
 from collections.abc import Iterator
@@ -23,10 +23,31 @@ def seeded(seed: int) -> Iterator[None]:
 
 def dropped(states: Tensor, share: float, chance: torch.Generator | None) -> Tensor:
     """Dropout, given a generator. On a CPU this is several times faster than nn.Dropout."""
-    if chance is None:
+    if chance is None or not share:
         return states
     draws = torch.rand(states.shape, generator=chance, device=states.device)
     return states * ((draws >= share) / (1 - share)).to(states.dtype)
+
+
+class BothWays(nn.Module):
+    """Two one-way networks. Packed sequences would also skip the padding, but are slow on a CPU."""
+
+    def __init__(self, kind: type[nn.LSTM | nn.GRU], inputs: int, width: int) -> None:
+        super().__init__()
+        self.forwards = kind(inputs, width, batch_first=True)
+        self.backwards = kind(inputs, width, batch_first=True)
+
+    def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
+        count, length, _ = states.shape
+        steps, lengths = torch.arange(length, device=states.device), lengths[:, None]
+        starts = torch.arange(count, device=states.device)[:, None] * length
+        mirror = (torch.where(steps < lengths, lengths - 1 - steps, steps) + starts).flatten()
+
+        def mirrored(rows: Tensor) -> Tensor:
+            return rows.flatten(0, 1).index_select(0, mirror).view(rows.shape)
+
+        backwards = mirrored(self.backwards(mirrored(states))[0])
+        return torch.cat([self.forwards(states)[0], backwards], dim=-1)
 
 
 def one_cycle(step: int, steps: int) -> float:

@@ -11,7 +11,7 @@ import click
 from annotator.commands import terminal
 from annotator.errors import GaryeoError, quote
 from annotator.members import MEMBERS, member_class
-from annotator.profiles import DEFAULT_ENCODER, PROFILES, Recipe, default_profile
+from annotator.profiles import DEFAULT_ENCODER, PRESETS, PROFILES, Recipe, default_profile
 
 
 @click.command()
@@ -26,7 +26,13 @@ from annotator.profiles import DEFAULT_ENCODER, PROFILES, Recipe, default_profil
 @click.option("--no-kiwi", is_flag=True, help="Use neither Kiwi's nor mecab-ko's analyses.")
 @click.option("--encoder", metavar="NAME_OR_FOLDER", help=f"Default: {DEFAULT_ENCODER}.")
 @click.option(
-    "--raw", multiple=True, type=terminal.INPUT_FILE, help="Text to teach the profile fast on."
+    "--raw", multiple=True, type=terminal.INPUT_FILE, help="Text for the profile fast, or for ptt."
+)
+@click.option(
+    "--preset",
+    type=click.Choice(PRESETS),
+    default=PRESETS[0],
+    help="The networks' sizes: small, for two cores (the default), or their papers', for a GPU.",
 )
 @click.option(
     "--set", "settings", multiple=True, metavar="MEMBER.NAME=VALUE", help="A member's setting."
@@ -39,16 +45,17 @@ def train(
     no_kiwi: bool,
     encoder: str | None,
     raw: tuple[Path, ...],
+    preset: str,
     settings: tuple[str, ...],
 ) -> None:
     """Train a model on GOLD files."""
     names = tuple(dict.fromkeys(filter(None, (members or "").replace(",", " ").split())))
     profile = profile or ("best" if encoder else default_profile())
-    recipe = Recipe(profile, names, not no_kiwi, encoder or DEFAULT_ENCODER)
+    recipe = Recipe(profile, names, not no_kiwi, encoder or DEFAULT_ENCODER, preset=preset)
     if encoder and "encoder" not in recipe.members:
         raise click.UsageError("--encoder is for the member encoder, which --profile best has.")
-    if raw and profile != "fast":
-        raise click.UsageError("--raw is for --profile fast.")
+    if raw and profile != "fast" and not recipe.members_read_raw_text:
+        raise click.UsageError("--raw is for --profile fast, or the member ptt.")
     recipe = replace(recipe, settings=_parse_settings(settings, recipe))
     files = {path: terminal.read_gold(path) for path in gold}
     sentences = list(chain(*files.values()))

@@ -14,9 +14,13 @@ from annotator.ranking import Ranking
 class Member(ABC):
     # The settings that `train` accepts, with their defaults.
     defaults: ClassVar[Mapping[str, float]] = {}
+    # Named groups of settings. `paper` has the sizes that the member's paper gives.
+    presets: ClassVar[Mapping[str, Mapping[str, float]]] = {}
     # What it reads besides the words. A model pays only for what its members read.
     reads_hints: ClassVar[bool] = False
     reads_vectors: ClassVar[bool] = False
+    # Raw text comes to `train` as examples in which nothing is checked.
+    reads_raw_text: ClassVar[bool] = False
 
     @classmethod
     @abstractmethod

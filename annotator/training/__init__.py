@@ -1,6 +1,7 @@
 """From gold to a committee."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain, islice
 
 from annotator.committee import Committee
 from annotator.conventions import Conventions
@@ -10,6 +11,8 @@ from annotator.progress import Progress, unreported
 from annotator.training.stacking import train_committee
 from annotator.training.teaching import teach
 
+_MOST_RAW_SENTENCES = 100_000
+
 
 def train(
     gold: Sequence[Sentence],
@@ -18,6 +21,10 @@ def train(
     progress: Progress = unreported,
     raw: Iterable[Sentence] = (),
 ) -> Committee:
-    """Learn from the checked eojeols of `gold`. Only the profile `fast` reads `raw`."""
-    committee = train_committee(gold, conventions, recipe, progress)
-    return teach(committee, gold, raw, recipe, progress) if recipe.profile == "fast" else committee
+    """Learn from the checked eojeols of `gold`. `raw` is read only as far as it is of use."""
+    unread = iter(raw)
+    text = list(islice(unread, _MOST_RAW_SENTENCES)) if recipe.members_read_raw_text else []
+    committee = train_committee(gold, conventions, recipe, progress, text)
+    if recipe.profile == "fast":
+        return teach(committee, gold, chain(text, unread), recipe, progress)
+    return committee

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -40,18 +41,26 @@ class Fold(NamedTuple):
 
 
 def train_committee(
-    gold: Sequence[Sentence], conventions: Conventions, recipe: Recipe, progress: Progress
+    gold: Sequence[Sentence],
+    conventions: Conventions,
+    recipe: Recipe,
+    progress: Progress,
+    raw: Sequence[Sentence] = (),
 ) -> Committee:
     advisers = advisers_for(recipe, conventions)
     examples = advisers.lessons(gold, progress)
     if not examples:
         raise GaryeoError(gettext("There is nothing to train on: no eojeol has been checked."))
     folds = make_folds(examples)
+    text = [replace(e, gold=[None] * len(e.words)) for e in Advisers(conventions).examples(raw)]
     # The longest tasks come first, so that the threads end together.
     tasks: list[Callable[[Progress], Any]] = [
-        *(partial(train_member, name, examples, conventions, recipe) for name in recipe.members),
         *(
-            partial(rank_unseen, name, fold, conventions, recipe)
+            partial(train_member, name, examples, conventions, recipe, raw=text)
+            for name in recipe.members
+        ),
+        *(
+            partial(rank_unseen, name, fold, conventions, recipe, raw=text)
             for fold in folds
             for name in recipe.members
         ),
@@ -90,15 +99,28 @@ def make_folds(examples: Sequence[Example]) -> list[Fold]:
 
 
 def train_member(
-    name: str, examples: list[Example], conventions: Conventions, recipe: Recipe, progress: Progress
+    name: str,
+    examples: list[Example],
+    conventions: Conventions,
+    recipe: Recipe,
+    progress: Progress,
+    raw: Sequence[Example] = (),
 ) -> Member:
-    return member_class(name).train(examples, conventions, recipe.settings.get(name, {}), progress)
+    member = member_class(name)
+    settings = {**member.presets.get(recipe.preset, {}), **recipe.settings.get(name, {})}
+    lessons = [*examples, *raw] if member.reads_raw_text else examples
+    return member.train(lessons, conventions, settings, progress)
 
 
 def rank_unseen(
-    name: str, fold: Fold, conventions: Conventions, recipe: Recipe, progress: Progress
+    name: str,
+    fold: Fold,
+    conventions: Conventions,
+    recipe: Recipe,
+    progress: Progress,
+    raw: Sequence[Example] = (),
 ) -> list[Ranking]:
-    return train_member(name, fold.learned, conventions, recipe, progress).rank(fold.unseen)
+    return train_member(name, fold.learned, conventions, recipe, progress, raw).rank(fold.unseen)
 
 
 def out_of_fold_cases(

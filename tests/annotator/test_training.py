@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import orjson
 import pytest
+import safetensors.torch
 import torch
 import transformers
 
@@ -148,3 +149,32 @@ def test_best_reads_an_encoder_from_a_folder_and_notices_another(tmp_path):
 def test_a_folder_without_an_encoder_is_refused(tmp_path):
     with pytest.raises(GaryeoError, match="Cannot load the encoder"):
         training.train(demo_gold(), Conventions(), Recipe("best", encoder=str(tmp_path)))
+
+
+def test_an_encoders_own_code_and_kernels_are_not_run(tmp_path):
+    save_encoder(tmp_path)
+    (tmp_path / "own.py").write_text("raise AssertionError('its code ran')")
+    config = orjson.loads((tmp_path / "config.json").read_bytes())
+    config["auto_map"] = {"AutoConfig": "own.Config", "AutoModel": "own.Model"}
+    config["attn_implementation"] = "its own"
+    (tmp_path / "config.json").write_bytes(orjson.dumps(config))
+    assert load_encoder(str(tmp_path)).encode([["가나"]])[0].shape == (2, 16)
+
+
+@pytest.mark.parametrize("name", ["pytorch_model.bin", "adapter_model.bin"])
+def test_pickled_weights_are_refused(tmp_path, name):
+    save_encoder(tmp_path)
+    torch.save(safetensors.torch.load_file(tmp_path / "model.safetensors"), tmp_path / name)
+    (tmp_path / "model.safetensors").unlink()
+    config = orjson.loads((tmp_path / "config.json").read_bytes())
+    (tmp_path / "config.json").write_bytes(orjson.dumps(config | {"transformers_weights": name}))
+    with pytest.raises(GaryeoError, match="Cannot load the encoder"):
+        load_encoder(str(tmp_path))
+
+
+def test_a_model_can_name_only_our_own_members(committee, tmp_path):
+    model_folder.save(committee, tmp_path)
+    manifest = orjson.loads((tmp_path / "model.json").read_bytes())
+    (tmp_path / "model.json").write_bytes(orjson.dumps(manifest | {"members": ["pathlib:Path"]}))
+    with pytest.raises(GaryeoError, match="no member"):
+        model_folder.load(tmp_path)

@@ -1,12 +1,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
-from annotator.members.posmorph.features import NO_LABEL, UNKNOWN, Window
+from annotator.batching import padded
+from annotator.members.posmorph.features import NO_LABEL, Window
+from annotator.members.vocabulary import UNKNOWN
 
 
 @dataclass(slots=True)
@@ -20,16 +21,13 @@ class Batch:
 
 
 def collate(windows: Sequence[Window], device: torch.device) -> Batch:
-    def padded(arrays: Sequence[NDArray | Tensor | list[bool]], padding: int) -> Tensor:
-        rows = [torch.as_tensor(array) for array in arrays]
-        return pad_sequence(rows, batch_first=True, padding_value=padding).to(device)
-
+    pad = partial(padded, device=device)
     vectors = [window.vectors for window in windows if window.vectors is not None]
     return Batch(
-        padded([window.features for window in windows], UNKNOWN).long(),
+        pad([window.features for window in windows], UNKNOWN).long(),
         torch.tensor([len(window.features) for window in windows], device=device),
-        padded([[label is not None for label in window.hinted] for window in windows], False),
-        padded([window.hinted_ids for window in windows], NO_LABEL).long(),
-        padded([window.targets for window in windows], NO_LABEL).long(),
-        padded(vectors, 0).float() if vectors else None,
+        pad([[label is not None for label in window.hinted] for window in windows], False),
+        pad([window.hinted_ids for window in windows], NO_LABEL).long(),
+        pad([window.targets for window in windows], NO_LABEL).long(),
+        pad(vectors, 0).float() if vectors else None,
     )

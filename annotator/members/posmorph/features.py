@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
-from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,9 +14,11 @@ from annotator.alignment import Label, align, label_from_json
 from annotator.corpus import Analysis
 from annotator.examples import Example, windows
 from annotator.hangul import decompose, is_syllable
+from annotator.members.neural import Tables
+from annotator.members.posmorph.labelling import Labeller
+from annotator.members.vocabulary import Vocabulary, repeated
 from annotator.text import script
 
-UNKNOWN = 0
 NO_LABEL = -1
 KIWI_COLUMNS, MECAB_COLUMNS = slice(8, 12), slice(12, 16)
 
@@ -36,6 +37,9 @@ class Window:
     # Gold label numbers, or NO_LABEL.
     targets: NDArray[np.int32]
     vectors: Tensor | None
+
+    def __len__(self) -> int:
+        return len(self.features)
 
 
 @lru_cache(maxsize=2**12)
@@ -71,36 +75,28 @@ def _readings(example: Example) -> list[Reading]:
     return list(zip(example.words, hints or [()] * len(example.words), strict=True))
 
 
-class Vocabulary:
-    def __init__(self, features: list[str], labels: list[Label], tags: list[str]) -> None:
-        self.features, self.labels, self.tags = features, labels, tags
-        self._feature_ids = {feature: number for number, feature in enumerate(features, start=1)}
-        self._label_ids = {label: number for number, label in enumerate(labels)}
-        self._tags = frozenset(tags)
+def survey(examples: Sequence[Example], labeller: Labeller) -> dict[str, list]:
+    """The features and the labels that a tagger learns from these examples."""
+    readings: Counter[Reading] = Counter()
+    labels: dict[Label, None] = {}
+    for example in examples:
+        for reading, gold in zip(_readings(example), example.gold, strict=True):
+            readings[reading] += 1
+            if gold:
+                labels.update(dict.fromkeys(labeller(reading[0], gold)))
+    features: Counter[str] = Counter()
+    for reading, count in readings.items():
+        features.update(list(chain(*_features(*reading))) * min(count, 2))
+    return {"features": repeated(features), "labels": list(map(tuple, labels))}
+
+
+class Reader:
+    def __init__(self, tables: Tables, labeller: Labeller) -> None:
+        self.features = Vocabulary(tables["features"])
+        self.labels = list(map(label_from_json, tables["labels"]))
+        self._label_ids = {label: number for number, label in enumerate(self.labels)}
+        self._tags, self._labeller = frozenset(tables["tags"]), labeller
         self._encode_word = lru_cache(maxsize=2**15)(self._encode_word_once)
-
-    @classmethod
-    def build(cls, examples: Sequence[Example], tags: list[str]) -> Self:
-        readings: Counter[Reading] = Counter()
-        labels: dict[Label, None] = {}
-        for example in examples:
-            for reading, gold in zip(_readings(example), example.gold, strict=True):
-                readings[reading] += 1
-                if gold:
-                    labels.update(dict.fromkeys(align(reading[0], gold)))
-        features: Counter[str] = Counter()
-        for reading, count in readings.items():
-            features.update(list(chain(*_features(*reading))) * min(count, 2))
-        # Features seen once stand in for unseen ones, so that UNKNOWN is trained too.
-        return cls([feature for feature, count in features.items() if count > 1], [*labels], tags)
-
-    def to_json(self) -> dict[str, Any]:
-        labels = list(map(tuple, self.labels))
-        return {"features": self.features, "labels": labels, "tags": self.tags}
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> Self:
-        return cls(stored["features"], list(map(label_from_json, stored["labels"])), stored["tags"])
 
     def windows(self, example: Example) -> Iterator[Window]:
         readings, start = _readings(example), 0
@@ -111,7 +107,7 @@ class Vocabulary:
             targets = [
                 label
                 for word, analysis in zip(words, example.gold[window], strict=False)
-                for label in (align(word, analysis) if analysis else [None] * len(word))
+                for label in (self._labeller(word, analysis) if analysis else [None] * len(word))
             ]
             features = np.concatenate([rows for rows, _ in encoded])
             syllables = slice(start, start := start + len(features))
@@ -127,7 +123,6 @@ class Vocabulary:
     def _encode_word_once(
         self, word: str, hints: tuple[Analysis, ...]
     ) -> tuple[NDArray[np.int32], Sequence[Label | None]]:
-        known = self._feature_ids
-        rows = [[known.get(feature, UNKNOWN) for feature in row] for row in _features(word, hints)]
+        rows = np.array(list(map(self.features.numbers, _features(word, hints))), np.int32)
         usable = hints and all(tag in self._tags for _, tag in hints[0])
-        return np.array(rows, np.int32), align(word, hints[0]) if usable else [None] * len(word)
+        return rows, self._labeller(word, hints[0]) if usable else [None] * len(word)

@@ -1,66 +1,64 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from itertools import islice
-from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
-import orjson
 import torch
 
-from annotator.batching import by_length
 from annotator.conventions import Conventions
-from annotator.devices import best_device
-from annotator.examples import Example
-from annotator.members.base import Member
+from annotator.examples import Example, count_sightings
+from annotator.members.neural import Neural
+from annotator.members.posmorph import training
 from annotator.members.posmorph.batching import collate
 from annotator.members.posmorph.decoding import Choices, decode
-from annotator.members.posmorph.features import NO_LABEL, Vocabulary, Window
+from annotator.members.posmorph.features import NO_LABEL, Reader, Window, survey
+from annotator.members.posmorph.labelling import labeller_for
 from annotator.members.posmorph.network import Network
-from annotator.members.posmorph.settings import Settings
-from annotator.members.posmorph.training import fit
-from annotator.networks import load_weights, save_weights, seeded
+from annotator.members.posmorph.settings import PAPER, Settings
 from annotator.progress import Progress
 from annotator.ranking import Ranking
+from annotator.syllable_labels import count_variants
 
-_DESCRIPTION = "tagger.json"
 _BATCH_SYLLABLES = 4_000
 _LABELS_PER_SYLLABLE = 8
 _LEAST_PROBABILITY = 1e-5
 
 
-class Posmorph(Member):
+class Posmorph(Neural[Settings, Network]):
+    settings_class = Settings
     defaults = asdict(Settings())
+    presets = PAPER
     reads_hints = True
 
-    def __init__(self, settings: Settings, vocabulary: Vocabulary, vector_size: int) -> None:
-        self._settings, self._vocabulary, self._vector_size = settings, vocabulary, vector_size
-        self._device = best_device()
-        sizes = len(vocabulary.features), len(vocabulary.labels), vector_size
-        with seeded(settings.seed):
-            self._network = Network(settings, *sizes).to(self._device).eval()
+    def _build(self) -> Network:
+        self._reader = Reader(self._tables, labeller_for(self._settings, self._tables["variants"]))
+        sizes = len(self._reader.features), len(self._reader.labels), self._tables["vector_size"]
+        return Network(self._settings, *sizes)
 
     @classmethod
     def train(
         cls,
         examples: Sequence[Example],
         conventions: Conventions,
-        settings: Mapping[str, Any],
+        settings: Mapping[str, float],
         progress: Progress,
     ) -> Self:
-        chosen = Settings(**{**cls.defaults, **settings})
+        chosen = cls._chosen(settings)
         examples = list(map(cls._visible, examples))
-        vocabulary = Vocabulary.build(examples, list(conventions.tagset.tags))
-        windows = [
-            window
-            for example in examples
-            for window in vocabulary.windows(example)
-            if (window.targets != NO_LABEL).any()
-        ]
-        vectors = [window.vectors for window in windows[:500] if window.vectors is not None]
-        member = cls(chosen, vocabulary, vectors[0].shape[1] if vectors else 0)
+        variants = count_variants(count_sightings(examples)) if chosen.learned_alignment else []
+        vectors = [example.vectors for example in examples[:500] if example.vectors is not None]
+        tables = {
+            **survey(examples, labeller_for(chosen, variants)),
+            "tags": list(conventions.tagset.tags),
+            "variants": variants,
+            "vector_size": vectors[0].shape[1] if vectors else 0,
+        }
+        member = cls(chosen, tables)
         if member._network.reader is not None:
             member._network.reader.standardise(torch.cat(vectors).float())
-        fit(member._network, windows, chosen, member._device, progress)
+        windows = [window for example in examples for window in member._reader.windows(example)]
+        checked = [window for window in windows if (window.targets != NO_LABEL).any()]
+        training.train(member._network, checked, chosen, progress)
         return member
 
     @classmethod
@@ -70,16 +68,16 @@ class Posmorph(Member):
         return Example(example.words, hints, vectors, example.gold)
 
     def rank(self, examples: Sequence[Example]) -> list[Ranking]:
-        windows = [w for e in examples for w in self._vocabulary.windows(self._visible(e))]
-        ranked: list[list[Ranking]] = [[] for _ in windows]
-        for group in by_length([len(window.features) for window in windows], _BATCH_SYLLABLES):
-            batch = [windows[index] for index in group]
-            for index, choices in zip(group, self._choices(batch), strict=True):
-                ranked[index] = [
-                    decode(word, list(islice(choices, len(word))), self._vocabulary.tags[0])
-                    for word in windows[index].words
-                ]
+        windows = [w for e in examples for w in self._reader.windows(self._visible(e))]
+        ranked = self._batcher.map(self._rank_windows, windows, len, _BATCH_SYLLABLES)
         return [ranking for rankings in ranked for ranking in rankings]
+
+    def _rank_windows(self, windows: list[Window]) -> list[list[Ranking]]:
+        fallback_tag = self._tables["tags"][0]
+        return [
+            [decode(word, list(islice(choices, len(word))), fallback_tag) for word in window.words]
+            for window, choices in zip(windows, self._choices(windows), strict=True)
+        ]
 
     @torch.inference_mode()
     def _choices(self, windows: list[Window]) -> Iterator[Iterator[Choices]]:
@@ -98,7 +96,7 @@ class Posmorph(Member):
     def _label_choices(
         self, window: Window, numbers: list[list[int]], probabilities: list[list[float]]
     ) -> Iterator[Choices]:
-        labels = self._vocabulary.labels
+        labels = self._reader.labels
         for hinted, row, weights in zip(window.hinted, numbers, probabilities, strict=False):
             yield [
                 (label, weight)
@@ -106,23 +104,6 @@ class Posmorph(Member):
                 if weight >= _LEAST_PROBABILITY
                 and (label := labels[number] if number < len(labels) else hinted)
             ]
-
-    def save(self, folder: Path) -> None:
-        description = {
-            "settings": self._settings,
-            "vocabulary": self._vocabulary.to_json(),
-            "vector_size": self._vector_size,
-        }
-        (folder / _DESCRIPTION).write_bytes(orjson.dumps(description))
-        save_weights(self._network, folder)
-
-    @classmethod
-    def load(cls, folder: Path) -> Self:
-        stored = orjson.loads((folder / _DESCRIPTION).read_bytes())
-        vocabulary = Vocabulary.from_json(stored["vocabulary"])
-        member = cls(Settings(**stored["settings"]), vocabulary, stored["vector_size"])
-        load_weights(member._network, folder)
-        return member
 
 
 class Plain(Posmorph):

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from annotator.members.posmorph.batching import Batch
 from annotator.members.posmorph.settings import Settings
-from annotator.networks import dropped
+from annotator.networks import BothWays, dropped
 
 _FARTHEST_OFFSET = 16
 
@@ -38,22 +38,6 @@ class TransformerLayer(nn.Module):
         return states + self.feed_forward(states)
 
 
-class BiLSTM(nn.Module):
-    """Two one-way LSTMs. Packed sequences would also skip the padding, but are slow on a CPU."""
-
-    def __init__(self, inputs: int, width: int) -> None:
-        super().__init__()
-        self.forwards = nn.LSTM(inputs, width, batch_first=True)
-        self.backwards = nn.LSTM(inputs, width, batch_first=True)
-
-    def forward(self, states: Tensor, mirror: Tensor) -> Tensor:
-        def mirrored(rows: Tensor) -> Tensor:
-            return rows.flatten(0, 1).index_select(0, mirror).view(rows.shape)
-
-        backwards = mirrored(self.backwards(mirrored(states))[0])
-        return torch.cat([self.forwards(states)[0], backwards], dim=-1)
-
-
 class VectorReader(nn.Module):
     """Brings a pretrained encoder's vectors to the scale of the feature embeddings."""
 
@@ -80,7 +64,7 @@ class Network(nn.Module):
         self, settings: Settings, feature_count: int, label_count: int, vector_size: int
     ) -> None:
         super().__init__()
-        self.embedding = nn.EmbeddingBag(feature_count + 1, settings.width, mode="sum")
+        self.embedding = nn.EmbeddingBag(feature_count, settings.width, mode="sum")
         nn.init.normal_(self.embedding.weight, std=0.1)
         self.reader = VectorReader(vector_size, settings.width) if vector_size else None
         self.dropout = settings.dropout
@@ -88,7 +72,7 @@ class Network(nn.Module):
             TransformerLayer(settings) for _ in range(settings.transformer_layers)
         )
         inputs = [settings.width] + [2 * settings.lstm_width] * (settings.lstm_layers - 1)
-        self.lstm = nn.ModuleList(BiLSTM(size, settings.lstm_width) for size in inputs)
+        self.lstm = nn.ModuleList(BothWays(nn.LSTM, size, settings.lstm_width) for size in inputs)
         # The extra class means "Kiwi's label". With it a small model starts from Kiwi's accuracy,
         # and can give labels that its own gold never showed.
         self.output = nn.Linear(2 * settings.lstm_width + settings.width, label_count + 1)
@@ -96,11 +80,7 @@ class Network(nn.Module):
     def forward(self, batch: Batch, chance: torch.Generator | None = None) -> Tensor:
         """Log probabilities of the labels. Dropout draws from `chance`, and is off without it."""
         count, length, _ = batch.features.shape
-        steps, lengths = torch.arange(length, device=batch.lengths.device), batch.lengths[:, None]
-        present = steps < lengths
-        rows = torch.arange(count, device=steps.device)[:, None] * length
-        mirror = (torch.where(present, lengths - 1 - steps, steps) + rows).flatten()
-
+        present = torch.arange(length, device=batch.lengths.device) < batch.lengths[:, None]
         embedded = self.embedding(batch.features.flatten(0, 1)).view(count, length, -1)
         if self.reader is not None:
             embedded = embedded + self.reader(batch.vectors)
@@ -108,7 +88,7 @@ class Network(nn.Module):
         for layer in self.transformer:
             states = layer(states, present)
         for layer in self.lstm:
-            states = dropped(layer(states, mirror), self.dropout, chance)
+            states = dropped(layer(states, batch.lengths), self.dropout, chance)
         logits = self.output(torch.cat([states, embedded], dim=-1)).float()
         logits[..., -1] -= 1e4 * ~batch.has_hint
         return torch.log_softmax(logits, dim=-1)

@@ -1,11 +1,12 @@
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
-from annotator.errors import GaryeoError
+from annotator.members.settings import NetworkSettings
 
 
 @dataclass(frozen=True)
-class Settings:
-    """The defaults suit two cores. The paper has two transformer layers and a width of 768."""
+class Settings(NetworkSettings):
+    may_be_zero = ("transformer_layers", "learned_alignment", "copy_hangul", "copy_others")
+    divided_by_heads = ("width",)
 
     width: int = 160
     heads: int = 4
@@ -13,25 +14,30 @@ class Settings:
     transformer_layers: int = 0
     lstm_layers: int = 1
     lstm_width: int = 160
+    # Align by the gold's statistics, with X and C labels, and not syllable by syllable.
+    learned_alignment: int = 0
+    # Which characters a label may copy. Otherwise it spells them out.
+    copy_hangul: int = 1
+    copy_others: int = 1
     dropout: float = 0.4
     feature_dropout: float = 0.2
     hint_dropout: float = 0.25
     learning_rate: float = 0.006
-    # For these two, zero chooses by the amount of gold.
-    batch_syllables: int = 0
-    epochs: int = 0
-    seed: int = 0
 
-    def __post_init__(self) -> None:
-        for name, value in asdict(self).items():
-            is_share = "dropout" in name
-            may_be_zero = is_share or name in (
-                "transformer_layers",
-                "batch_syllables",
-                "epochs",
-                "seed",
-            )
-            if not 0 <= value < (1 if is_share else 100_000) or not (value or may_be_zero):
-                raise GaryeoError(f"The tagger's {name} cannot be {value}.")
-        if self.width % self.heads:
-            raise GaryeoError("The tagger's width must be a multiple of its heads.")
+
+PAPER = {
+    "paper": {
+        "width": 768,
+        "heads": 12,
+        "transformer_layers": 2,
+        "lstm_layers": 2,
+        "lstm_width": 384,
+        "learned_alignment": 1,
+        "copy_hangul": 0,
+        "dropout": 0.3,
+        # 64 of the paper's sentences.
+        "batch_tokens": 2_400,
+        # The paper's 0.00001 is for ten million eojeols.
+        "learning_rate": 0.001,
+    }
+}

@@ -2,11 +2,11 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from annotator.confusions import Confusion, commonest
-from annotator.corpus import Eojeol, Proposer, Reason, Sentence
+from annotator.corpus import Analysis, Eojeol, Proposer, Reason, Sentence
 from annotator.distance import edit_distance
 from annotator.progress import Progress, in_steps, unreported
 from annotator.rules import MAX_THRESHOLD, Rules
@@ -74,14 +74,16 @@ def outcomes(
 def evaluate(
     proposer: Proposer, gold: Sequence[Sentence], progress: Progress = unreported
 ) -> Scores:
-    counts: Counter[str] = Counter()
+    return score(list(compare(proposer, gold, progress)))
+
+
+def score(sentences: Sequence[Sequence[Pair]]) -> Scores:
     results: list[Outcome] = []
     errors: list[Pair] = []
     # Eojeols by the lowest of THRESHOLDS that sends them to review, and by being wrong.
     queued_from: Counter[tuple[int, bool]] = Counter()
     rules = [Rules(threshold=threshold) for threshold in THRESHOLDS]
-    for pairs in compare(proposer, gold, progress):
-        _count_matches(pairs, counts)
+    for pairs in sentences:
         errors += [pair for pair in pairs if pair[0].analysis != pair[1].analysis]
         for truth, proposal in pairs:
             results.append(outcome(truth, proposal))
@@ -92,11 +94,11 @@ def evaluate(
         missed = sum(count for (_, wrong), count in accepted.items() if wrong)
         by_threshold.append(_trade_off(threshold, sum(accepted.values()), missed, total))
     return Scores(
-        sentences=len(gold),
+        sentences=len(sentences),
         eojeols=total,
-        accuracy=_share(sum(not wrong for _, wrong in results), total),
-        top5_recall=_share(counts["in top five"], total),
-        morpheme_f1=_share(2 * counts["matching morphemes"], counts["morphemes on both sides"]),
+        accuracy=share(sum(not wrong for _, wrong in results), total),
+        top5_recall=share(sum(_in_top_five(*pair) for pairs in sentences for pair in pairs), total),
+        morpheme_f1=morpheme_f1(sentences),
         calibration_error=calibration_error(results),
         by_threshold=by_threshold,
         by_confidence=[least_review(results, error) for error in RESIDUAL_ERRORS],
@@ -104,10 +106,25 @@ def evaluate(
     )
 
 
+def morpheme_f1(
+    sentences: Sequence[Sequence[Pair]], units: Callable[[Analysis], Sequence[Hashable]] = tuple
+) -> float:
+    """Morphemes are matched over each sentence by edit distance, as in Shin et al. 2023."""
+    matching = both = 0
+    for pairs in sentences:
+        expected = [unit for truth, _ in pairs for unit in units(truth.analysis)]
+        given = [unit for _, proposal in pairs for unit in units(proposal.analysis)]
+        distance = 0 if expected == given else edit_distance(expected, given)
+        matching += max(len(expected), len(given)) - distance
+        both += len(expected) + len(given)
+    return share(2 * matching, both)
+
+
 def least_review(results: Sequence[Outcome], residual_error: float) -> TradeOff:
     """The loosest confidence threshold that leaves no more than this on these very eojeols."""
     errors = sorted((confidence for confidence, wrong in results if wrong), reverse=True)
-    allowed = int(residual_error * len(results))
+    # The slack keeps a share of these very eojeols from rounding down to one error fewer.
+    allowed = int(residual_error * len(results) + 1e-9)
     threshold = errors[allowed] if allowed < len(errors) else 0.0
     return at_threshold(results, threshold)
 
@@ -122,7 +139,7 @@ def calibration_error(results: Sequence[Outcome]) -> float:
     excess = [0.0] * (_CALIBRATION_BINS + 1)
     for confidence, wrong in results:
         excess[int(confidence * _CALIBRATION_BINS)] += confidence - (not wrong)
-    return _share(sum(map(abs, excess)), len(results))
+    return share(sum(map(abs, excess)), len(results))
 
 
 def _first_to_queue(rules: list[Rules], proposal: Eojeol) -> int:
@@ -133,20 +150,13 @@ def _first_to_queue(rules: list[Rules], proposal: Eojeol) -> int:
 
 
 def _trade_off(threshold: float, accepted: int, missed: int, total: int) -> TradeOff:
-    shares = _share(total - accepted, total), _share(missed, total), _share(missed, accepted)
+    shares = share(total - accepted, total), share(missed, total), share(missed, accepted)
     return TradeOff(threshold, *shares)
 
 
-def _count_matches(pairs: list[Pair], counts: Counter[str]) -> None:
-    for truth, proposal in pairs:
-        counts["in top five"] += any(c.analysis == truth.analysis for c in proposal.candidates[:5])
-    # Morphemes are matched over the sentence by edit distance, as in Shin et al. 2023.
-    expected = [morpheme for truth, _ in pairs for morpheme in truth.analysis]
-    given = [morpheme for _, proposal in pairs for morpheme in proposal.analysis]
-    distance = 0 if expected == given else edit_distance(expected, given)
-    counts["matching morphemes"] += max(len(expected), len(given)) - distance
-    counts["morphemes on both sides"] += len(expected) + len(given)
+def _in_top_five(truth: Eojeol, proposal: Eojeol) -> bool:
+    return any(candidate.analysis == truth.analysis for candidate in proposal.candidates[:5])
 
 
-def _share(part: float, whole: int) -> float:
+def share(part: float, whole: int) -> float:
     return part / whole if whole else 0.0

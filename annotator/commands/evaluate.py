@@ -1,10 +1,13 @@
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import Path
 
 import click
 import orjson
 
 from annotator import evaluation
+from annotator.breakdown import Breakdown, break_down
 from annotator.commands import terminal
 from annotator.conventions import Survey
 from annotator.evaluation import Scores, TradeOff
@@ -30,23 +33,52 @@ def evaluate(gold: Path, model: Path | None, as_json: bool, out: Path | None) ->
             f"{committee.conventions.tagset.title} tags."
         )
     with terminal.progress_bars() as progress:
-        scores = evaluation.evaluate(committee or ColdStart(conventions), sentences, progress)
-    report = orjson.dumps(scores) if as_json else "\n".join(_report(scores, bool(model))).encode()
+        pairs = list(evaluation.compare(committee or ColdStart(conventions), sentences, progress))
+    scores = evaluation.score(pairs)
+    parts = break_down(pairs, committee.lexicon.sightings if committee else Counter())
+    if as_json:
+        report = orjson.dumps(asdict(scores) | asdict(parts))
+    else:
+        report = "\n".join(_report(scores, parts, bool(model))).encode()
     terminal.write_bytes([report, b"\n"], out)
 
 
-def _report(scores: Scores, is_trained: bool) -> Iterator[str]:
+def _report(scores: Scores, parts: Breakdown, is_trained: bool) -> Iterator[str]:
     yield f"Sentences          {scores.sentences:,}"
     yield f"Eojeols            {scores.eojeols:,}"
     yield f"Eojeol accuracy    {scores.accuracy:.2%}"
     yield f"Top-5 recall       {scores.top5_recall:.2%}"
     yield f"Morpheme F1        {scores.morpheme_f1:.2%}"
     yield f"Calibration error  {100 * scores.calibration_error:.2f} points"
+    yield from _levels(parts)
     if is_trained:
+        yield from _novelty(parts)
         yield "\nAgreement and relative-threshold rules"
         yield from _table("Threshold", "g", scores.by_threshold)
         yield "\nConfidence, with the threshold read off this file"
         yield from _table("Above", ".6f", scores.by_confidence)
+
+
+def _levels(parts: Breakdown) -> Iterator[str]:
+    yield "\nLevel         Syllables  Morpheme F1  Eojeols  Errors that start here"
+    for row in parts.levels:
+        f1 = "" if row.morpheme_f1 is None else f"{row.morpheme_f1:.2%}"
+        yield (
+            f"{row.level.title():<12}  {row.syllable_accuracy:>9.2%}  {f1:>11}  "
+            f"{row.eojeol_accuracy:>7.2%}  {row.errors:>22,}"
+        )
+
+
+def _novelty(parts: Breakdown) -> Iterator[str]:
+    yield "\nLevel         Labels in training  Unseen types  Unseen instances"
+    for row in parts.levels:
+        yield (
+            f"{row.level.title():<12}  {row.labels:>18,}  {row.unseen_label_types:>12.2%}  "
+            f"{row.unseen_label_instances:>16.3%}"
+        )
+    yield "\nIn training   Eojeols  Accuracy"
+    for name, group in (("Seen", parts.seen), ("Unseen", parts.unseen)):
+        yield f"{name:<12}  {group.eojeols:>7,}  {group.accuracy:>8.2%}"
 
 
 def _table(heading: str, style: str, rows: list[TradeOff]) -> Iterator[str]:

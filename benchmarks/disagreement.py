@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from annotator.confusions import disputed
 from annotator.corpus import Analysis, Sentence
 from annotator.evaluation import Pair, least_review, outcome
 from benchmarks.corpora import TARGET_ERROR
@@ -26,7 +27,7 @@ def self_disagreement(training: Sequence[Sentence], pairs: list[list[Pair]]) -> 
                 before, word, after = surfaces[at : at + 3]
                 errors += 1
                 low += not in_context.isdisjoint(_keys(before, word, after, proposal.analysis))
-                high += _disputed(proposal.analysis, truth.analysis) in runs
+                high += disputed(proposal.analysis, truth.analysis) in runs
     return (
         f"of {errors} accepted errors, the training gold has the model's analysis beside the same "
         f"neighbour for {low / errors:.0%}, and its disputed morphemes for {high / errors:.0%}"
@@ -46,12 +47,3 @@ def _contexts(sentence: Sentence) -> Iterator[tuple]:
 def _runs(analysis: Analysis) -> Iterator[Analysis]:
     for start in range(len(analysis)):
         yield from (analysis[start:end] for end in range(start + 1, len(analysis) + 1))
-
-
-def _disputed(given: Analysis, truth: Analysis) -> Analysis:
-    """The model's morphemes, less those that the gold shares at either end."""
-    while len(given) > 1 and truth and given[0] == truth[0]:
-        given, truth = given[1:], truth[1:]
-    while len(given) > 1 and truth and given[-1] == truth[-1]:
-        given, truth = given[:-1], truth[:-1]
-    return given

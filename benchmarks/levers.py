@@ -1,6 +1,8 @@
 """What each member and each of the judge's inputs contributes, by cross-validation in a train file.
 
-python -m benchmarks.levers CORPORA [--corpus klue]
+python -m benchmarks.levers CORPORA [--corpus klue] [--add MEMBER]
+
+With --add, it shows only what each such member would add to `standard`.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -19,6 +21,7 @@ from annotator.judge.cases import FACTS, Cases
 from annotator.judge.lexicon import Record
 from annotator.judge.network import Judge
 from annotator.judge.support import Entry
+from annotator.members import MEMBERS
 from annotator.parallel import run_together
 from annotator.profiles import PROFILES, Recipe
 from annotator.progress import Progress, unreported
@@ -44,17 +47,20 @@ Data = list[tuple[Cases, Tensor]]
 
 @click.command()
 @corpora_argument
-@click.option("--corpus", type=click.Choice(["klue", "ksl"]), default="klue")
-def main(corpora: Path, corpus: str) -> None:
+@click.option("--corpus", type=click.Choice([*FILES]), default="klue")
+@click.option("--add", "added", multiple=True, type=click.Choice([*MEMBERS]))
+def main(corpora: Path, corpus: str, added: list[str]) -> None:
     gold = read(corpora / FILES[corpus][0])
-    conventions, recipe = Survey(gold).conventions(), Recipe("best")
+    conventions = Survey(gold).conventions()
+    recipe = Recipe(chosen_members=[*STANDARD, *added]) if added else Recipe("best")
     with progress_bars() as progress:
         folds = make_folds(advisers_for(recipe, conventions).lessons(gold, progress))
         rankings = {name: _rank(name, folds, conventions, progress) for name in recipe.members}
-        taught = list(map(_with_teaching, folds, rankings["posmorph"]))
-        rankings[TAUGHT] = _rank("plain", taught, conventions, progress)
+        if not added:
+            taught = list(map(_with_teaching, folds, rankings["posmorph"]))
+            rankings[TAUGHT] = _rank("plain", taught, conventions, progress)
     click.echo("| System | Accuracy | Area | Review at 0.88% |\n|---|---|---|---|")
-    for name, results in systems(folds, rankings, conventions.tagset):
+    for name, results in (additions if added else systems)(folds, rankings, conventions.tagset):
         click.echo(row(name, results))
 
 
@@ -77,15 +83,30 @@ def _with_teaching(fold: Fold, teacher: list[Ranking]) -> Fold:
     return Fold(fold.learned + taught, fold.unseen)
 
 
+def _data(folds: list[Fold], rankings: Rankings, tagset: TagSet, members: Sequence[str]) -> Data:
+    data = [
+        out_of_fold_cases([fold], [[rankings[name][at] for name in members]], tagset)
+        for at, fold in enumerate(folds)
+    ]
+    if len(data) > 1:
+        return data
+    # Much gold has one fold, so its thirds take turns.
+    ((cases, targets),) = data
+    return [(cases[rows], targets[rows]) for rows in torch.arange(len(cases)).tensor_split(3)]
+
+
+def additions(
+    folds: list[Fold], rankings: Rankings, tagset: TagSet
+) -> Iterator[tuple[str, list[Outcome]]]:
+    for added in [[], *([name] for name in rankings if name not in STANDARD)]:
+        data = _data(folds, rankings, tagset, [*STANDARD, *added])
+        yield ", with ".join(["standard", *added]), cross_validate(data, len(tagset.tags))
+
+
 def systems(
     folds: list[Fold], rankings: Rankings, tagset: TagSet
 ) -> Iterator[tuple[str, list[Outcome]]]:
-    def data(members: Sequence[str]) -> Data:
-        return [
-            out_of_fold_cases([fold], [[rankings[name][at] for name in members]], tagset)
-            for at, fold in enumerate(folds)
-        ]
-
+    data = partial(_data, folds, rankings, tagset)
     judged = partial(cross_validate, tag_count=len(tagset.tags))
     for name in rankings:
         yield f"{name}, alone", _averaged(data([name]))

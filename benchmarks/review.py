@@ -7,16 +7,12 @@ A model that is not in FOLDER is trained there first, by `garyeo train`.
 
 import math
 import random
-import subprocess
-import sys
-import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
 from annotator import model_folder
 from annotator.budget import certify
@@ -24,12 +20,11 @@ from annotator.conventions import Conventions
 from annotator.corpus import Sentence
 from annotator.evaluation import (
     Outcome,
-    Pair,
     at_threshold,
-    calibration_error,
     compare,
     least_review,
     outcome,
+    score,
 )
 from annotator.kiwi import engine
 from annotator.profiles import PROFILES
@@ -46,6 +41,8 @@ from benchmarks.corpora import (
     review_interval,
 )
 from benchmarks.disagreement import self_disagreement
+from benchmarks.models import models_option, trained
+from benchmarks.plots import draw_curve, panels, plot_option
 
 _DRAWS = 200
 _CALIBRATION_SENTENCES = {"klue": (250,), "ksl": (), "kaist": (250, 500)}
@@ -56,8 +53,8 @@ Sample = list[list[Outcome]]
 
 @click.command()
 @corpora_argument
-@click.option("--models", required=True, type=click.Path(file_okay=False, path_type=Path))
-@click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), default="review.png")
+@models_option
+@plot_option
 @click.option("--corpus", "names", multiple=True, type=click.Choice([*FILES]), default=[*FILES])
 @click.option(
     "--profile", "profiles", multiple=True, type=click.Choice([*PROFILES]), default=[*PROFILES]
@@ -73,11 +70,12 @@ def main(corpora: Path, models: Path, plot: Path, names: list[str], profiles: li
         gold = read(test_file)
         for profile in profiles:
             committee = model_folder.load(
-                trained(train_file, profile, models / f"{name}-{profile}")
+                trained(train_file, models / f"{name}-{profile}", "--profile", profile)
             )
             pairs = list(compare(committee, gold))
             curves[name][profile] = sample = [[outcome(*pair) for pair in row] for row in pairs]
-            extras = f"{_top5(pairs):.1%} | {100 * calibration_error(flatten(sample)):.2f}"
+            scores = score(pairs)
+            extras = f"{scores.top5_recall:.1%} | {100 * scores.calibration_error:.2f}"
             click.echo(_row(name, profile, sample, extras))
             if profile == "standard":
                 notes += [f"{name}: {line}" for line in _budgets(name, sample)]
@@ -86,15 +84,7 @@ def main(corpora: Path, models: Path, plot: Path, names: list[str], profiles: li
             curves[name][_KIWI] = kiwi_margins(gold, committee.conventions)
             click.echo(_row(name, _KIWI, curves[name][_KIWI], "– | –"))
     click.echo("\n".join(notes))
-    _draw(curves).savefig(plot, dpi=110)
-
-
-def trained(gold: Path, profile: str, folder: Path) -> Path:
-    if not (folder / model_folder.MANIFEST).exists():
-        garyeo, start = Path(sys.executable).with_name("garyeo"), time.monotonic()
-        subprocess.run([garyeo, "train", gold, "--profile", profile, "--out", folder], check=True)
-        click.echo(f"Trained {folder.name} in {time.monotonic() - start:.0f} s.", err=True)
-    return folder
+    _draw(curves).savefig(plot)
 
 
 def kiwi_margins(gold: Sequence[Sentence], conventions: Conventions) -> Sample:
@@ -109,15 +99,6 @@ def kiwi_margins(gold: Sequence[Sentence], conventions: Conventions) -> Sample:
         wrong = [r[0][0] != e.analysis for r, e in zip(rankings, sentence.eojeols, strict=True)]
         sample.append(list(zip(margins, wrong, strict=True)))
     return sample
-
-
-def _top5(pairs: list[list[Pair]]) -> float:
-    found = [
-        truth.analysis in [candidate.analysis for candidate in proposal.candidates[:5]]
-        for sentence in pairs
-        for truth, proposal in sentence
-    ]
-    return sum(found) / len(found)
 
 
 def _row(corpus: str, system: str, sample: Sample, extras: str) -> str:
@@ -146,20 +127,12 @@ def _budgets(corpus: str, sample: Sample) -> Iterator[str]:
 
 
 def _draw(curves: dict[str, dict[str, Sample]]) -> Figure:
-    figure = Figure(figsize=(3.6 * len(curves), 3.4), layout="constrained")
-    panels = figure.subplots(1, len(curves), sharey=True, squeeze=False)[0]
+    figure, row = panels(list(curves), highest_error=0.08)
     colours = {system: f"C{number}" for number, system in enumerate([*PROFILES, _KIWI])}
-    for axes, (corpus, systems) in zip(panels, curves.items(), strict=True):
+    for axes, systems in zip(row, curves.values(), strict=True):
         for system, sample in systems.items():
-            curve = error_curve(flatten(sample))
-            reviewed = [count / (len(curve) - 1) for count in range(len(curve))]
-            axes.plot(reviewed, curve, label=system, color=colours[system])
-        axes.axhline(TARGET_ERROR, color="grey", linestyle=":")
-        axes.set(title=corpus.upper(), xlabel="Review rate", xlim=(0, 1), ylim=(0, 0.08))
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
-        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    panels[0].set_ylabel("Residual error (dotted: 0.88%)")
-    panels[0].legend()
+            draw_curve(axes, flatten(sample), system, colours[system])
+    row[0].legend()
     return figure
 
 

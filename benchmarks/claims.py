@@ -1,0 +1,73 @@
+"""Whether the papers' claims hold: each variant is trained on KAIST, and scored on its test file.
+
+python -m benchmarks.claims CORPORA [--variant NAME] [--epochs N]
+"""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from annotator.advisers import Advisers
+from annotator.conventions import Survey
+from annotator.examples import Example, windows
+from annotator.members import member_class
+from annotator.members.base import Member
+from annotator.memory import collect_less_often
+from annotator.progress import unreported
+from benchmarks.corpora import FILES, corpora_argument, read
+from benchmarks.models import own_accuracy
+
+_UNCUT = {"sentence_syllables": 10_000}
+VARIANTS: dict[str, tuple[str, dict[str, int]]] = {
+    "posmorph": ("posmorph", {}),
+    "posmorph-learned-alignment": ("posmorph", {"learned_alignment": 1}),
+    "posmorph-copying-others": ("posmorph", {"copy_hangul": 0}),
+    "posmorph-no-copying": ("posmorph", {"copy_hangul": 0, "copy_others": 0}),
+    "ptt": ("ptt", {}),
+    "ptt-no-wen": ("ptt", {"wen_filter_widths": 0}),
+    "global": ("monotonic", {**_UNCUT, "global_attention": 1}),
+    "global-no-copying": ("monotonic", {**_UNCUT, "global_attention": 1, "copying": 0}),
+    **{f"local-{d}": ("monotonic", {**_UNCUT, "window": d}) for d in (1, 2, 3)},
+    "local-2-no-copying": ("monotonic", {**_UNCUT, "window": 2, "copying": 0}),
+    "hard": ("monotonic", {**_UNCUT, "window": 0}),
+}
+_SENTENCE_SYLLABLES = (50, 400, 1_600)
+
+
+@click.command()
+@corpora_argument
+@click.option(
+    "--variant", "variants", multiple=True, type=click.Choice([*VARIANTS]), default=[*VARIANTS]
+)
+@click.option("--epochs", default=0, help="Default: each member's own.")
+@click.option("--seed", default=0)
+def main(corpora: Path, variants: list[str], epochs: int, seed: int) -> None:
+    collect_less_often()
+    gold, test = (read(corpora / file) for file in FILES["kaist"])
+    conventions = Survey(gold).conventions()
+    lessons, unseen = (Advisers(conventions).lessons(part, unreported) for part in (gold, test))
+    for variant in variants:
+        name, settings = VARIANTS[variant]
+        settings = {**settings, "epochs": epochs, "seed": seed}
+        member = member_class(name).train(lessons, conventions, settings, unreported)
+        click.echo(f"{variant}, seed {seed}: {own_accuracy(member, unseen):.2%}")
+        if name == "monotonic":
+            click.echo(f"{variant}: {'; '.join(_times(member, unseen))}")
+
+
+def _times(member: Member, examples: list[Example]) -> Iterator[str]:
+    """The same text as sentences of each length, analysed one at a time."""
+    text = [word for example in examples for word in example.words]
+    words = text[next(windows(text, max(_SENTENCE_SYLLABLES)))]
+    for size in _SENTENCE_SYLLABLES:
+        start = time.process_time()
+        for part in windows(words, size):
+            member.rank([Example(words[part])])
+        each = (time.process_time() - start) / sum(map(len, words))
+        yield f"{1_000 * each:.1f} ms a syllable in sentences of {size:,}"
+
+
+if __name__ == "__main__":
+    main()

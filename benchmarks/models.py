@@ -1,0 +1,51 @@
+"""Models for benchmarks, made by the command that users run."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from annotator.examples import Example
+from annotator.members import MEMBERS
+from annotator.members.base import Member
+from annotator.model_folder import MANIFEST
+
+models_option = click.option(
+    "--models", required=True, type=click.Path(file_okay=False, path_type=Path)
+)
+members_option = click.option(
+    "--member",
+    "members",
+    multiple=True,
+    type=click.Choice([*MEMBERS]),
+    # Without Kiwi, `plain` is `posmorph` again.
+    default=[name for name in MEMBERS if name not in ("plain", "encoder")],
+)
+
+
+def garyeo(*arguments: str | Path, **environment: str) -> float:
+    """Run the command, and say how many seconds it took."""
+    command, start = "from annotator.commands import garyeo; garyeo()", time.monotonic()
+    subprocess.run(
+        [sys.executable, "-c", command, *arguments], check=True, env=os.environ | environment
+    )
+    return time.monotonic() - start
+
+
+def trained(gold: Path, folder: Path, *options: str) -> Path:
+    """A model that is not there yet is trained first."""
+    if not (folder / MANIFEST).exists():
+        seconds = garyeo("train", gold, "--out", folder, *options)
+        click.echo(f"Trained {folder.name} in {seconds:.0f} s.", err=True)
+    return folder
+
+
+def own_accuracy(member: Member, examples: Sequence[Example]) -> float:
+    """Of the member's first choice, before any judge."""
+    truths = [analysis for example in examples for analysis in example.gold]
+    pairs = zip(member.rank(examples), truths, strict=True)
+    return sum(ranking[0][0] == truth for ranking, truth in pairs) / len(truths)

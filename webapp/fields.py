@@ -4,7 +4,6 @@ from typing import Any
 import orjson
 from django.db import models
 
-
 # Options of a foreign key to a Word or an Analysis. With a constraint and no index, erasing each of
 # those would scan the referring table.
 INTERNED: dict[str, Any] = {
@@ -34,4 +33,6 @@ class PackedField(models.Field):
 
 def where_set(field: str, name: str) -> models.Index:
     """An index on a column that is mostly null."""
-    return models.Index(fields=[field], condition=models.Q(**{f"{field}__isnull": False}), name=name)
+    return models.Index(
+        fields=[field], condition=models.Q(**{f"{field}__isnull": False}), name=name
+    )

@@ -14,7 +14,10 @@ from django.http import FileResponse
 
 def download(file: FieldFile, filename: str) -> FileResponse:
     return FileResponse(
-        file.open("rb"), as_attachment=True, filename=filename, content_type="application/octet-stream"
+        file.open("rb"),
+        as_attachment=True,
+        filename=filename,
+        content_type="application/octet-stream",
     )
 
 

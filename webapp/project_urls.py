@@ -3,8 +3,16 @@
 from django.urls import path
 from rest_framework.routers import SimpleRouter
 
+from webapp.checks import views as checks
+from webapp.checks.api import Checks, Disputes
+from webapp.consistency import views as consistency
+from webapp.consistency.api import Replacements, Suspects
 from webapp.corpus import urls as corpus_urls
 from webapp.corpus.api import Documents
+from webapp.dictionary import views as dictionary
+from webapp.dictionary.api import Terms
+from webapp.erasure import views as erasure
+from webapp.erasure.api import Erasures
 from webapp.exports import urls as export_urls
 from webapp.exports.api import Exports
 from webapp.jobs import views as jobs
@@ -13,24 +21,16 @@ from webapp.learning import views as learning
 from webapp.learning.api import Models
 from webapp.precedents import views as precedents
 from webapp.precedents.api import Guidelines, Search
-from webapp.checks import views as checks
-from webapp.checks.api import Checks, Disputes
-from webapp.consistency import views as consistency
-from webapp.consistency.api import Replacements, Suspects
-from webapp.dictionary import views as dictionary
-from webapp.dictionary.api import Terms
-from webapp.erasure import views as erasure
-from webapp.erasure.api import Erasures
 from webapp.progress import views as progress
 from webapp.progress.api import Progress
-from webapp.releases import views as releases
-from webapp.releases.api import Releases
 from webapp.projects import views as projects
 from webapp.projects.api import Invitations, Members, Projects, Setup
 from webapp.quality import views as quality
 from webapp.quality.api import Policies, Rules, Status
 from webapp.questions import views as questions
 from webapp.questions.api import Questions
+from webapp.releases import views as releases
+from webapp.releases.api import Releases
 from webapp.review import views as review
 from webapp.review.api import Eojeols, Review, Sentences
 
@@ -87,7 +87,9 @@ project_pages = [
     path("consistency/", consistency.consistency, name="consistency"),
     path("consistency/<int:suspect_id>/", consistency.resolve, name="resolve-suspect"),
     path("replace/", consistency.replace, name="replace"),
-    path("replace/<int:replacement_id>/undo/", consistency.undo_replacement, name="undo-replacement"),
+    path(
+        "replace/<int:replacement_id>/undo/", consistency.undo_replacement, name="undo-replacement"
+    ),
     path("dictionary/", dictionary.dictionary, name="dictionary"),
     path("dictionary/<int:term_id>/remove/", dictionary.remove_term, name="remove-term"),
     path("models/", learning.model_list, name="models"),
@@ -98,7 +100,11 @@ project_pages = [
     path("releases/<int:release_id>/", releases.release_detail, name="release"),
     path("releases/<int:release_id>/change/", releases.change_release, name="change-release"),
     path("releases/<int:release_id>/statement/", releases.statement, name="statement"),
-    path("releases/<int:release_id>/files/<int:package_id>/", releases.download, name="download-package"),
+    path(
+        "releases/<int:release_id>/files/<int:package_id>/",
+        releases.download,
+        name="download-package",
+    ),
     path("documents/<int:document_id>/erase/", erasure.erase, name="erase-document"),
     *export_urls.pages,
     path("team/", projects.team_page, name="team"),

@@ -32,3 +32,9 @@ def cold(team):
 def trained(team, trains_at_once):
     team.add_demo()
     return team
+
+
+@pytest.fixture
+def small(team, trains_at_once):
+    team.add_a_little()
+    return team

@@ -1,5 +1,6 @@
 """A project with a manager, an annotator and an outsider, who all work through the API."""
 
+from collections import Counter
 from uuid import uuid4
 
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -10,6 +11,7 @@ from webapp.accounts.models import User
 from webapp.corpus.models import TALLY_FIELDS, Eojeol, State
 from webapp.jobs.models import Job
 from webapp.jobs.running import run_waiting
+from webapp.precedents.models import Precedent
 from webapp.projects.setup import create_project
 from workers.handlers import HANDLERS
 
@@ -36,6 +38,11 @@ class Person:
     def patch(self, path, **body):
         return self.client.patch(self.api + path, body, format="json")
 
+    def download(self, path):
+        response = self.client.get(self.api + path)
+        assert response.status_code == 200
+        return response.getvalue()
+
     def page(self, path):
         response = self.client.get(self.pages + path)
         assert response.status_code == 200
@@ -54,6 +61,15 @@ class Person:
         for eojeol in queued(sentence):
             response = self.decide(eojeol, answer(eojeol))
             assert response.status_code == 200, response.content
+
+    def clear_queue(self, answer=lambda eojeol: None):
+        """Returns the sentences that were served."""
+        served = []
+        while sentences := self.claim(10):
+            for sentence in sentences:
+                self.finish(sentence, answer)
+            served += sentences
+        return served
 
 
 def queued(sentence):
@@ -82,6 +98,23 @@ class Team:
     def add_demo(self):
         self.upload((DEMO / "text.txt").read_bytes())
         self.upload(written(demo_gold()), kind="gold")
+
+    def add_a_little(self):
+        """Gold that the model has and has not learned, and three short documents."""
+        lines = (DEMO / "text.txt").read_text("utf-8").splitlines()
+        for name, line in zip("abc", filter(None, lines), strict=False):
+            self.upload(line, name=f"{name}.txt")
+        self.upload(written(demo_gold()[100:]), name="gold.txt", kind="gold")
+
+    def join(self, name):
+        user = User.objects.create(username=name)
+        self.project.memberships.create(user=user, role="annotator")
+        return Person(user, self.project)
+
+    def done(self, response):
+        job = self.outcome(response)
+        assert job["status"] == "done", job
+        return job["message"]
 
     def outcome(self, response):
         """Run the job that a request has started, and return it."""
@@ -112,3 +145,12 @@ class Team:
         actual = [eojeols.filter(state=state).count() for state in State]
         assert [counts[field] for field in TALLY_FIELDS] == actual
         return counts
+
+    def assert_precedents_add_up(self):
+        checked = Eojeol.objects.filter(
+            sentence__in=self.project.sentences.visible().filter(concealed=False),
+            state=State.DECIDED,
+        )
+        stored = Precedent.objects.filter(word__project=self.project).exclude(count=0)
+        counts = {row[:2]: row[2] for row in stored.values_list("word", "analysis", "count")}
+        assert counts == Counter(checked.values_list("word", "analysis"))

@@ -1,4 +1,7 @@
-from annotator import training
+from io import BytesIO
+from zipfile import ZipFile
+
+from annotator import model_folder, training
 from annotator.conventions import Conventions
 from annotator.profiles import Recipe
 from annotator.training.stacking import train_committee
@@ -6,6 +9,7 @@ from tests.material import DEMO, demo_gold
 from tests.webapp.team import queued, run_jobs, stored_analysis
 from webapp.corpus.models import Pool
 from webapp.learning import schedule
+from webapp.projects.setup import create_project
 
 ODD = (("엉뚱", "IC"),)
 
@@ -58,3 +62,42 @@ def test_a_chosen_profile_serves_later_training_too(trained):
 
 def test_there_must_be_something_to_train_on(cold):
     assert "nothing to train on" in cold.manager.post("models/").json()["detail"]
+
+
+def test_an_earlier_model_comes_back_in_one_call(small):
+    small.done(small.manager.post("models/"))
+    first = small.project.models.get(number=1)
+    assert small.manager.post(f"models/{first.id}/use/").json()["is_current"]
+    run_jobs()
+    assert small.annotator.claim()[0]["model"] == first.id
+
+
+def test_training_starts_after_so_many_decisions(small):
+    small.manager.client.put(small.manager.api + "models/schedule/", {"retrain_every": 20})
+    while small.counts["decided"] < 20:
+        assert small.project.jobs.filter(kind="training").count() == 1
+        small.annotator.finish(small.annotator.claim()[0])
+    assert small.project.jobs.filter(kind="training").count() == 2
+
+
+def test_chosen_members_reach_the_recipe(small, committee, monkeypatch):
+    recipes = []
+    monkeypatch.setattr(training, "train", lambda *given: recipes.append(given[2]) or committee)
+    small.done(small.manager.post("models/", chosen_members=["hmm", "analyzer"]))
+    assert recipes[0].members == ["analyzer", "hmm"]
+
+
+def test_a_model_downloads_and_starts_another_project(small, tmp_path):
+    model = small.project.models.get()
+    ZipFile(BytesIO(small.manager.download(f"models/{model.id}/download/"))).extractall(tmp_path)
+    assert list(model_folder.load(tmp_path).members) == model.members
+
+    create_project(small.manager.user, "Theirs").memberships.create(
+        user=small.outsider.user, role="manager"
+    )
+    new = {"name": "Next", "start_from": model.id}
+    assert small.outsider.client.post("/api/projects/", new).status_code == 400
+    started = small.manager.client.post("/api/projects/", new).json()
+    small.manager.api = f"/api/projects/{started['id']}/"
+    small.upload(" ".join(sentence.text for sentence in demo_gold()[:5]))
+    assert small.status["stage"] == "trained" and small.status["counts"]["accepted"]

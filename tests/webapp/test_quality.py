@@ -2,7 +2,9 @@ import pytest
 
 from tests.material import DEMO
 from tests.webapp.team import queued, run_jobs, stored_analysis
-from webapp.corpus.models import Eojeol, State
+from webapp.corpus.models import STATE_NAMES, TALLY_FIELDS, Eojeol, Pool, Sentence, State
+from webapp.quality import pools, sample
+from webapp.quality.policy import refresh_rules
 
 
 def calibrate(team):
@@ -28,14 +30,30 @@ def budgeted(trained):
 def test_the_threshold_moves_the_queue_as_previewed_and_no_decision(trained):
     trained.annotator.finish(trained.annotator.claim()[0])
     decided = trained.counts["decided"]
-    preview = {row["threshold"]: row["queued"] for row in trained.manager.get("thresholds/")}
+    foreseen = {}
     for threshold in (0, 12.5, 4):
+        preview = trained.manager.post("policy/preview/", threshold=threshold).json()
+        moving = preview["newly_queued" if preview["change"] > 0 else "newly_accepted"][0]
         trained.set_policy(threshold=threshold)
-        assert (trained.counts["queued"], trained.counts["decided"]) == (
-            preview[threshold],
-            decided,
-        )
-    assert preview[0] < preview[4] < preview[12.5]
+        assert (trained.counts["queued"], trained.counts["decided"]) == (preview["queued"], decided)
+        assert STATE_NAMES[Eojeol.objects.get(id=moving["eojeol"]).state] != moving["state"]
+        foreseen[threshold] = preview["queued"]
+    assert foreseen[0] < foreseen[4] < foreseen[12.5]
+
+    history = trained.manager.get("policies/")["results"]
+    assert [policy["threshold"] for policy in history] == [4, 12.5, 0, 4]
+    trained.manager.post(f"policies/{history[2]['id']}/restore/")
+    run_jobs()
+    assert trained.counts["queued"] == foreseen[0]
+
+
+def test_a_large_project_is_previewed_from_a_sample(trained, monkeypatch):
+    exact = trained.manager.post("policy/preview/", threshold=0).json()
+    monkeypatch.setattr(sample, "_EOJEOLS", int(0.39 * sum(map(trained.counts.get, TALLY_FIELDS))))
+    estimated = trained.manager.post("policy/preview/", threshold=0).json()
+    assert (exact["exact"], estimated["exact"]) == (True, False)
+    assert estimated["change"] == pytest.approx(exact["change"], rel=0.3)
+    assert trained.manager.post("policy/preview/").json()["change"] == 0
 
 
 @pytest.mark.parametrize(
@@ -92,6 +110,15 @@ def test_the_budget_takes_over_once_the_sample_is_checked(budgeted):
     assert status["rules"] == {"agreement": False, "threshold": None, "confidence": threshold}
     accepted = Eojeol.objects.filter(state=State.ACCEPTED)
     assert 0 < threshold < min(accepted.values_list("confidence", flat=True))
+    curves, preview = (
+        budgeted.manager.get("curves/"),
+        budgeted.manager.post("policy/preview/").json(),
+    )
+    assert (curves["source"], preview["certified"]) == ("calibration", True)
+    assert preview["estimate"]["high"] == pytest.approx(status["certificate"]["bound"])
+    for curve in (curves["paper"], curves["committee"]):
+        assert all(p["low"] <= p["residual_error"] <= p["high"] for p in curve)
+        assert [p["review_rate"] for p in curve] == sorted(p["review_rate"] for p in curve)
     budgeted.set_policy(keep_rules=True)
     assert budgeted.counts["accepted"] < status["counts"]["accepted"]
 
@@ -112,3 +139,39 @@ def test_a_later_document_is_unverified_until_a_top_up(budgeted):
     assert not budgeted.status["verified"]
     calibrate(budgeted)
     assert budgeted.status["verified"]
+
+
+def test_a_bound_belongs_to_one_dictionary(budgeted):
+    calibrate(budgeted)
+    budgeted.manager.post("terms/", terms="학교/NNP")
+    assert "dictionary has changed" in budgeted.status["statement"]
+    run_jobs()
+    assert budgeted.status["verified"]
+
+
+@pytest.mark.parametrize("pays", [True, False])
+def test_more_calibration_is_advised_only_if_it_pays(trained, pays):
+    """Two errors in so small a sample shut out every eojeol that is no surer than they."""
+    trained.set_policy(budget_percent=5)
+    project, ids = (
+        trained.project,
+        list(pools.calibration_pool(trained.project).values_list("id", flat=True)),
+    )
+    Sentence.objects.filter(id__in=ids[20:]).update(pool=Pool.TRAINING)
+    wrong = [True] * (2 if pays else 0) + [False] * (98 if pays else 100)
+    trials = {"sizes": [5] * 20, "wrong": wrong, "agreed": [1] * 100, "gap": [9] * 100}
+    project.calibrations.create(
+        model=project.models.get(),
+        document_ids=[],
+        sentence_ids=[],
+        dictionary_version=0,
+        trials=trials | {"confidence": [0.9] * 100},
+    )
+    refresh_rules(project)
+    run_jobs()
+    advice = trained.manager.get("advice/")["advice"]
+    assert bool(advice) == pays
+    if advice:
+        assert advice["saving"] > advice["cost"] > 0
+        trained.set_policy(least_calibration=100)
+        assert trained.status["calibration_sentences"] == 100

@@ -68,7 +68,9 @@ def team_agreement(project: Project) -> Agreement:
         agreement.observed(every),
         agreement.krippendorffs_alpha(every),
         [
-            PairAgreement(people, len(pairs), agreement.observed(pairs), agreement.cohens_kappa(pairs))
+            PairAgreement(
+                people, len(pairs), agreement.observed(pairs), agreement.cohens_kappa(pairs)
+            )
             for people, pairs in by_people
         ],
     )

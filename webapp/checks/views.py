@@ -1,9 +1,8 @@
-from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.urls import reverse
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -11,7 +10,6 @@ from webapp.checks import adjudication, hidden_gold, scores
 from webapp.checks.models import Check
 from webapp.checks.shares import SharesForm, set_shares
 from webapp.forms import TypedAnalysisForm, cleaned
-from webapp.precedents.guidelines import described_tags
 from webapp.projects.access import project_page, project_view
 from webapp.projects.models import Membership, Role
 
@@ -32,7 +30,9 @@ def checks(request: HttpRequest, member: Membership) -> HttpResponse:
         agreement=scores.team_agreement(project),
         people=scores.person_scores(project),
         disputed=project.checks.disputed().count(),
-        waiting=project.checks.in_corpus().filter(state=Check.State.OPEN, reserved_for=None).count(),
+        waiting=project.checks.in_corpus()
+        .filter(state=Check.State.OPEN, reserved_for=None)
+        .count(),
         gold_sentences=stock.count(),
         gold_is_model_labelled=stock.filter(document__model_labelled=True).exists(),
     )

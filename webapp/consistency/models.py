@@ -2,8 +2,7 @@ from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from webapp.corpus.models import Eojeol
-from webapp.corpus.models import Analysis
+from webapp.corpus.models import Analysis, Eojeol
 from webapp.fields import INTERNED
 from webapp.projects.models import Project
 

@@ -90,7 +90,9 @@ def start(project: Project, user: User, old: str, new: str, surface: str = "") -
             same = project.replacements.filter(old=old, new=new, surface=surface, undone=False)
             if same.filter(id=job.arguments["replacement_id"]).exists():
                 return job
-        return _enqueue(project.replacements.create(user=user, old=old, new=new, surface=surface), user)
+        return _enqueue(
+            project.replacements.create(user=user, old=old, new=new, surface=surface), user
+        )
 
 
 def undo(replacement: Replacement, user: User) -> Job:
@@ -102,7 +104,9 @@ def undo(replacement: Replacement, user: User) -> Job:
 
 def _enqueue(replacement: Replacement, user: User) -> Job:
     subject = str(replacement)[:255]
-    return enqueue(replacement.project, Job.Kind.REPLACEMENT, user, subject, replacement_id=replacement.id)
+    return enqueue(
+        replacement.project, Job.Kind.REPLACEMENT, user, subject, replacement_id=replacement.id
+    )
 
 
 def carry_out(run: Run, replacement_id: int) -> str:
@@ -115,7 +119,9 @@ def _replace(run: Run, replacement: Replacement) -> str:
     search = _Search(project, replacement.old, replacement.new, replacement.surface)
     # An earlier attempt's results may match again.
     done = set(replacement.decisions.values_list("eojeol", flat=True))
-    ids = sorted({id for part in search.matches() for id in part.values_list("id", flat=True)} - done)
+    ids = sorted(
+        {id for part in search.matches() for id in part.values_list("id", flat=True)} - done
+    )
     for step in in_steps(ids, _BATCH, _("Replacing"), run.progress):
         with project.locked():
             run.confirm()
@@ -135,11 +141,13 @@ def _replace(run: Run, replacement: Replacement) -> str:
 def _take_back(run: Run, replacement: Replacement) -> str:
     project, outstanding = run.project, replacement.decisions.filter(retraction=None)
     latest = outstanding.filter(eojeol__decision=F("id"), eojeol__sentence__isnull=False)
-    for step in in_steps(list(latest.values_list("id", flat=True)), _BATCH, _("Undoing"), run.progress):
+    for step in in_steps(
+        list(latest.values_list("id", flat=True)), _BATCH, _("Undoing"), run.progress
+    ):
         with project.locked():
             run.confirm()
             standing.take_back(project, latest.filter(id__in=step))
         bulk.let_others_write()
-    return _("Undone. Eojeols left as they are, because they were changed again: {count:,}.").format(
-        count=outstanding.count()
-    )
+    return _(
+        "Undone. Eojeols left as they are, because they were changed again: {count:,}."
+    ).format(count=outstanding.count())

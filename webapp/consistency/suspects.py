@@ -68,7 +68,8 @@ def store(
                 if (dispute := found.get((eojeol.sentence_id or 0, eojeol.position)))
                 # People have gone on working since the sentences were read.
                 and eojeol.analysis
-                and eojeol.morphemes == sentences[ids[dispute.sentence]].eojeols[dispute.position].analysis
+                and eojeol.morphemes
+                == sentences[ids[dispute.sentence]].eojeols[dispute.position].analysis
             )
         bulk.let_others_write()
 
@@ -76,15 +77,17 @@ def store(
 def listed(project: Project, kind: str) -> QuerySet[Suspect]:
     """The likeliest errors first."""
     shown = Eojeol.objects.shown(project).filter(id=OuterRef("eojeol"), state=State.DECIDED)
-    kept = Suspect.objects.filter(eojeol=OuterRef("eojeol"), analysis=OuterRef("analysis"), kept=True)
+    kept = Suspect.objects.filter(
+        eojeol=OuterRef("eojeol"), analysis=OuterRef("analysis"), kept=True
+    )
     suspects = project.suspects.filter(kind=kind, eojeol__analysis=F("analysis"))
     return suspects.filter(Exists(shown), ~Exists(kept)).order_by("-strength", "id")
 
 
 def summary(project: Project) -> str:
-    return _("Disputed by the models: {model:,}. Same context, other analysis: {context:,}.").format(
-        **{kind: listed(project, kind).count() for kind in Suspect.Kind.values}
-    )
+    return _(
+        "Disputed by the models: {model:,}. Same context, other analysis: {context:,}."
+    ).format(**{kind: listed(project, kind).count() for kind in Suspect.Kind.values})
 
 
 def describe(suspects: Sequence[Suspect]) -> list[dict[str, Any]]:

@@ -47,7 +47,9 @@ def resolve(request: HttpRequest, member: Membership, suspect_id: int) -> HttpRe
     suspect = get_object_or_404(member.project.suspects, id=suspect_id)
     suspects.resolve(suspect, member.user, **cleaned(TypedAnalysisForm(request.POST)))
     query = {"kind": suspect.kind, "page": request.POST.get("page", "1")}
-    return redirect(reverse("consistency", args=[member.project_id], query=query, fragment="suspects"))
+    return redirect(
+        reverse("consistency", args=[member.project_id], query=query, fragment="suspects")
+    )
 
 
 @project_view(Role.MANAGER, on_error="replace")

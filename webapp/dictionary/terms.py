@@ -59,7 +59,9 @@ def _parse(line: str, default_tag: str, tagset: TagSet) -> tuple[str, str]:
         form, tag = line, default_tag
     form = form.strip()
     if len(form.split()) != 1 or len(form) > LONGEST_FORM or not form[0].isalnum():
-        message = _("{form} must be one word of up to {limit} characters, and start with a letter or digit")
+        message = _(
+            "{form} must be one word of up to {limit} characters, and start with a letter or digit"
+        )
         raise GaryeoError(message.format(form=quote(form), limit=LONGEST_FORM))
     if not tag.strip():
         raise GaryeoError(_("{form} needs a tag").format(form=quote(form)))

@@ -49,9 +49,13 @@ def dictionary(request: HttpRequest, member: Membership) -> HttpResponse:
             return redirect("dictionary", project.id)
     search = FilterForm(request.GET)
     wanted = reading(search.cleaned_data["q"]) if search.is_valid() else ""
-    page = Paginator(project.terms.filter(form__contains=wanted), 100).get_page(request.GET.get("page"))
+    page = Paginator(project.terms.filter(form__contains=wanted), 100).get_page(
+        request.GET.get("page")
+    )
     jobs = job_panel(project, Job.Kind.DICTIONARY, Job.Kind.ANALYSIS)
-    return project_page(request, member, "dictionary/list.html", form=form, page=page, q=wanted, **jobs)
+    return project_page(
+        request, member, "dictionary/list.html", form=form, page=page, q=wanted, **jobs
+    )
 
 
 @require_POST

@@ -21,7 +21,9 @@ def delete_unused(run: Run) -> None:
         morphemes.filter(count=0).delete()
         example = Precedent.objects.filter(word=OuterRef("word"), analysis=OuterRef("analysis"))
         morphemes.exclude(Exists(example)).update(word=None, analysis=None)
-    words = Word.objects.filter(~Exists(Eojeol.objects.filter(word=OuterRef("id"))), project=project)
+    words = Word.objects.filter(
+        ~Exists(Eojeol.objects.filter(word=OuterRef("id"))), project=project
+    )
     for ids in in_steps(list(words.values_list("id", flat=True)), _BATCH, phase, run.progress):
         with project.locked():
             words.filter(id__in=ids).delete()
@@ -30,8 +32,12 @@ def delete_unused(run: Run) -> None:
     last_decision = project.decisions.aggregate(last=Max("id", default=0))["last"]
     imported = Eojeol.objects.filter(word__project=project).values_list("imported", flat=True)
     used = {*imported.distinct(), *_named_by_people(project, 0)}
-    unworn = Analysis.objects.filter(~Exists(Eojeol.objects.filter(analysis=OuterRef("id"))), project=project)
-    for ids in in_steps(sorted(set(unworn.values_list("id", flat=True)) - used), _BATCH, phase, run.progress):
+    unworn = Analysis.objects.filter(
+        ~Exists(Eojeol.objects.filter(analysis=OuterRef("id"))), project=project
+    )
+    for ids in in_steps(
+        sorted(set(unworn.values_list("id", flat=True)) - used), _BATCH, phase, run.progress
+    ):
         with project.locked():
             unworn.filter(id__in=set(ids) - _named_by_people(project, last_decision)).delete()
         bulk.let_others_write()

@@ -1,17 +1,17 @@
 from typing import Any
 
+from django.http import FileResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
+from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotator.members import MEMBERS
 from webapp.api import validated
 from webapp.jobs.api import JobSerializer
-from webapp.learning.forms import LEAST_RETRAIN_EVERY, MOST_RETRAIN_EVERY, PROFILE_CHOICES
 from webapp.learning import promotion, sharing
-from annotator.members import MEMBERS
-from django.http import FileResponse
-from rest_framework.decorators import action
+from webapp.learning.forms import LEAST_RETRAIN_EVERY, MOST_RETRAIN_EVERY, PROFILE_CHOICES
 from webapp.learning.models import Model
 from webapp.learning.schedule import set_schedule, start_training
 from webapp.projects.access import ProjectViewSet
@@ -26,13 +26,18 @@ class ModelSerializer(serializers.ModelSerializer):
 class TrainingSerializer(serializers.Serializer):
     profile = serializers.ChoiceField(PROFILE_CHOICES, required=False)
     chosen_members = serializers.ListField(
-        child=serializers.ChoiceField(list(MEMBERS)), required=False, help_text="Empty for the profile's own."
+        child=serializers.ChoiceField(list(MEMBERS)),
+        required=False,
+        help_text="Empty for the profile's own.",
     )
 
 
 class ScheduleSerializer(serializers.Serializer):
     retrain_every = serializers.IntegerField(
-        min_value=LEAST_RETRAIN_EVERY, max_value=MOST_RETRAIN_EVERY, allow_null=True, help_text="Decisions. Null trains at each doubling."
+        min_value=LEAST_RETRAIN_EVERY,
+        max_value=MOST_RETRAIN_EVERY,
+        allow_null=True,
+        help_text="Decisions. Null trains at each doubling.",
     )
 
 

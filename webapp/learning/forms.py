@@ -1,7 +1,7 @@
 from django import forms
+from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy as _
 
-from django.utils.functional import lazy
 from annotator.members import MEMBERS
 
 

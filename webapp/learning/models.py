@@ -62,4 +62,8 @@ class Model(models.Model):
 
 
 def current_model(project: Project) -> Model | None:
-    return project.models.filter(is_current=True).defer("scores", "previous_scores", "trials", "trained_on").first()
+    return (
+        project.models.filter(is_current=True)
+        .defer("scores", "previous_scores", "trials", "trained_on")
+        .first()
+    )

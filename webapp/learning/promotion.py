@@ -14,13 +14,13 @@ from annotator.evaluation import Scores
 from annotator.trials import Trials
 from webapp.corpus.loading import stream_sentences
 from webapp.corpus.models import Pool
-from webapp.files import delete_on_commit, stored
 from webapp.corpus.tallies import totals
-from webapp.learning.schedule import analyse_again, start_training
+from webapp.files import delete_on_commit, stored
 from webapp.jobs.lifecycle import enqueue
 from webapp.jobs.models import Job
 from webapp.jobs.running import Run
 from webapp.learning.models import Model, current_model
+from webapp.learning.schedule import analyse_again, start_training
 from webapp.projects.models import Project
 from webapp.quality.policy import refresh_rules
 
@@ -45,7 +45,9 @@ def gather_lesson(project: Project) -> Lesson:
     pooled_texts = set(pooled.values_list("text", flat=True))
     learnable = stream_sentences(sentences.filter(pool=Pool.TRAINING, decided__gt=0))
     held_back = sentences.filter(pool=Pool.COMPARISON).checked_in_full()
-    document_ids = set(project.documents.visible().filter(decided__gt=0).values_list("id", flat=True))
+    document_ids = set(
+        project.documents.visible().filter(decided__gt=0).values_list("id", flat=True)
+    )
 
     def raw() -> Iterator[corpus.Sentence]:
         document_ids.update(project.documents.visible().values_list("id", flat=True))
@@ -88,22 +90,24 @@ def register(run: Run, lesson: Lesson, trained: Trained) -> Model:
         scored_on_model_labels=lesson.held_back_is_model_labelled,
     )
     with stored(model.file, trained.archive), project.locked():
-            run.confirm()
-            if project.conventions != lesson.conventions:
-                raise GaryeoError(_("The tag set or spelling changed during training."))
-            if lesson.document_ids - set(project.documents.filter(ready=True).values_list("id", flat=True)):
-                raise GaryeoError(_("A document was erased during training."))
-            incumbent = current_model(project)
-            model.number = project.models.aggregate(last=Max("number", default=0))["last"] + 1
-            # Unmeasured, more of the project's own gold beats less, but not another project's.
-            is_no_worse = scores.accuracy >= previous.accuracy and (
-                scores.eojeols > 0 or not (incumbent and incumbent.copied_from_id)
-            )
-            model.promoted = incumbent is None or is_no_worse
-            model.verdict = _verdict(model, incumbent, scores, previous)
-            model.save()
-            if model.promoted:
-                use(model)
+        run.confirm()
+        if project.conventions != lesson.conventions:
+            raise GaryeoError(_("The tag set or spelling changed during training."))
+        if lesson.document_ids - set(
+            project.documents.filter(ready=True).values_list("id", flat=True)
+        ):
+            raise GaryeoError(_("A document was erased during training."))
+        incumbent = current_model(project)
+        model.number = project.models.aggregate(last=Max("number", default=0))["last"] + 1
+        # Unmeasured, more of the project's own gold beats less, but not another project's.
+        is_no_worse = scores.accuracy >= previous.accuracy and (
+            scores.eojeols > 0 or not (incumbent and incumbent.copied_from_id)
+        )
+        model.promoted = incumbent is None or is_no_worse
+        model.verdict = _verdict(model, incumbent, scores, previous)
+        model.save()
+        if model.promoted:
+            use(model)
     return model
 
 

@@ -8,12 +8,11 @@ from django.db.models import Q
 from annotator import corpus
 from annotator.conventions import Conventions
 from annotator.corpus import NO_REASON
-from annotator.notation import format_analysis
 from annotator.text import raw_sentence
 from webapp import bulk
 from webapp.checks import hidden_gold
-from webapp.corpus.loading import pack_candidates
 from webapp.corpus.interning import intern
+from webapp.corpus.loading import pack_candidates
 from webapp.corpus.models import (
     EVIDENCE_FIELDS,
     Eojeol,
@@ -128,5 +127,3 @@ def mark_if_complete(project: Project, model: Model | None) -> None:
         project.analysed_by = None if is_behind else model
         project.save(update_fields=["analysed_by"])
         note_remaining(project)
-
-

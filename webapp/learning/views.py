@@ -8,8 +8,8 @@ from django.views.decorators.http import require_POST
 from webapp.forms import cleaned
 from webapp.jobs.models import Job
 from webapp.jobs.views import job_panel
-from webapp.learning.forms import ScheduleForm, TrainingForm
 from webapp.learning import promotion, sharing
+from webapp.learning.forms import ScheduleForm, TrainingForm
 from webapp.learning.schedule import set_schedule, start_training
 from webapp.projects.access import project_page, project_view
 from webapp.projects.models import Membership, Role

@@ -34,7 +34,9 @@ class Share:
 def by_person(project: Project) -> list[Share]:
     documents = project.documents.to_annotate()
     standing = project.decisions.filter(
-        eojeol__decision=F("id"), eojeol__state=State.DECIDED, eojeol__sentence__document__in=documents
+        eojeol__decision=F("id"),
+        eojeol__state=State.DECIDED,
+        eojeol__sentence__document__in=documents,
     )
     decided = Counter(dict(standing.values_list("user").annotate(Count("id"))))
     held = Counter(live_leases().filter(project=project).values_list("user", flat=True))
@@ -52,8 +54,7 @@ def work_report(project: Project, member_id: int | None = None) -> HttpResponse:
         decisions = decisions.filter(user=get_object_or_404(project.memberships, id=member_id).user)
     kept = Q(retraction=None)
     rows = (
-        decisions
-        .values_list("user__username", TruncDate("created"))
+        decisions.values_list("user__username", TruncDate("created"))
         .annotate(
             all=Count("id", filter=kept),
             **{f"count_{o}": Count("id", filter=kept & Q(outcome=o)) for o in _COUNTED},

@@ -2,7 +2,6 @@ from dataclasses import asdict
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
 
 from webapp.jobs.models import Worker
 from webapp.jobs.views import job_panel

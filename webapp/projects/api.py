@@ -3,13 +3,13 @@ from typing import Any
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, viewsets
+from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from webapp.accounts.session import signed_in
 from webapp.api import IdField, validated
 from webapp.learning.sharing import start_project
-from rest_framework.decorators import action
 from webapp.projects import setup, team
 from webapp.projects.access import ProjectViewSet, authorise
 from webapp.projects.forms import HA_PAST_CHOICES, TAGSET_CHOICES
@@ -27,7 +27,9 @@ class ProjectSerializer(serializers.ModelSerializer):
 
 
 class NewProjectSerializer(ProjectSerializer):
-    start_from = IdField(required=False, write_only=True, help_text="A model of a project that you manage.")
+    start_from = IdField(
+        required=False, write_only=True, help_text="A model of a project that you manage."
+    )
 
     class Meta(ProjectSerializer.Meta):
         fields = (*ProjectSerializer.Meta.fields, "start_from")  # type: ignore[assignment]
@@ -66,7 +68,9 @@ class AssignmentSerializer(serializers.Serializer):
 
 
 class Setup(ProjectViewSet):
-    @extend_schema(request={"multipart/form-data": TagSetFileSerializer}, responses=ProjectSerializer)
+    @extend_schema(
+        request={"multipart/form-data": TagSetFileSerializer}, responses=ProjectSerializer
+    )
     @action(detail=False, methods=["post"])
     def tagset(self, request: Request, **_: Any) -> Response:
         """Upload a tag set of your own."""

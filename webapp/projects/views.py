@@ -1,6 +1,7 @@
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
+from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -12,11 +13,17 @@ from webapp.accounts.forms import AccountForm
 from webapp.accounts.session import signed_in
 from webapp.forms import cleaned
 from webapp.jobs.views import job_panel
+from webapp.learning.sharing import models_to_start_from, start_project
 from webapp.projects import setup, team
 from webapp.projects.access import may_create_projects, project_page, project_view
-from webapp.projects.forms import AssignmentForm, MemberForm, NewProjectForm, RoleForm, SettingsForm, TagSetForm
-from webapp.learning.sharing import models_to_start_from, start_project
-from django.core.paginator import Paginator
+from webapp.projects.forms import (
+    AssignmentForm,
+    MemberForm,
+    NewProjectForm,
+    RoleForm,
+    SettingsForm,
+    TagSetForm,
+)
 from webapp.projects.models import Membership, Role
 from webapp.quality.status import project_status
 
@@ -52,7 +59,9 @@ def project_settings(request: HttpRequest, member: Membership) -> HttpResponse:
         return redirect("settings", member.project_id)
     form = SettingsForm(initial={"name": member.project.name})
     is_open = setup.conventions_are_open(member.project)
-    return project_page(request, member, "projects/settings.html", form=form, upload=TagSetForm(), is_open=is_open)
+    return project_page(
+        request, member, "projects/settings.html", form=form, upload=TagSetForm(), is_open=is_open
+    )
 
 
 @require_POST

@@ -8,14 +8,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from webapp.api import validated
+from webapp.corpus.api import LineSerializer
 from webapp.jobs.health import unserved_queues
 from webapp.projects.access import ProjectViewSet
 from webapp.projects.models import Role
+from webapp.quality.curves import curves
 from webapp.quality.models import POLICY_FIELDS, Policy, current_policy
 from webapp.quality.policy import restore_policy, set_policy
 from webapp.quality.preview import calibration_advice, preview
-from webapp.quality.curves import curves
-from webapp.corpus.api import LineSerializer
 from webapp.quality.status import project_status
 
 

@@ -25,7 +25,9 @@ def measurement(project: Project) -> Measurement | None:
     if calibration := latest_calibration(project):
         return Measurement("calibration", Trials.from_json(calibration.trials))
     stored = project.models.filter(is_current=True).values_list("trials", flat=True).first()
-    return Measurement("held_back", Trials.from_json(stored)) if stored and stored["wrong"] else None
+    return (
+        Measurement("held_back", Trials.from_json(stored)) if stored and stored["wrong"] else None
+    )
 
 
 def curves(project: Project) -> dict[str, Any]:

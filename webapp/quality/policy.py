@@ -6,7 +6,7 @@ from typing import Any
 from django.forms import model_to_dict
 from django.utils.translation import gettext as _
 
-from annotator.budget import Certificate, Outcomes, certify
+from annotator.budget import Certificate
 from annotator.errors import GaryeoError
 from annotator.rules import Rules
 from annotator.trials import Trials
@@ -114,6 +114,6 @@ def record_calibration(
                 document_ids=_document_ids(project),
                 sentence_ids=sentence_ids,
                 dictionary_version=dictionary_version,
- trials=trials.to_json(),
+                trials=trials.to_json(),
             )
         refresh_rules(project)

@@ -95,6 +95,8 @@ def calibration_advice(project: Project) -> Advice | None:
             # People would look at the queued eojeols of those sentences anyway.
             added_share = (copies - 1) * size / (counts.sentences - size)
             saving = (now - sample.queued(rules_for(policy, certificate))) * (1 - added_share)
-            options.append(Advice(copies * size, round(added_share * counts.accepted), round(saving)))
+            options.append(
+                Advice(copies * size, round(added_share * counts.accepted), round(saving))
+            )
     worthwhile = [advice for advice in options if advice.saving > advice.cost]
     return max(worthwhile, key=lambda advice: advice.saving - advice.cost, default=None)

@@ -40,7 +40,9 @@ def project_status(project: Project) -> Status:
     certificate = certificate_for(policy, calibration)
     pool = pools.calibration_pool(project)
     drawn, checked = pool.count(), pool.finished().count()
-    too_small = bool(policy.budget and counts.sentences and not pools.calibration_size(policy, counts))
+    too_small = bool(
+        policy.budget and counts.sentences and not pools.calibration_size(policy, counts)
+    )
     doubt = calibration and certificate and _doubt(project, calibration)
     return Status(
         stage="calibrated" if certificate else "trained" if model else "no_model",

@@ -53,7 +53,9 @@ class StatementSerializer(s.Serializer):
 
 
 class NewAuditSerializer(s.Serializer):
-    size = s.IntegerField(min_value=1, max_value=auditing.LARGEST_SIZE, default=auditing.DEFAULT_SIZE)
+    size = s.IntegerField(
+        min_value=1, max_value=auditing.LARGEST_SIZE, default=auditing.DEFAULT_SIZE
+    )
 
 
 class AuditSerializer(s.Serializer):

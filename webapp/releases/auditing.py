@@ -16,15 +16,15 @@ from webapp.accounts.models import User
 from webapp.checks import concealing
 from webapp.checks.copies import Original, make_copy
 from webapp.checks.models import Check
-from webapp.corpus.models import Eojeol, Sentence, State
+from webapp.corpus.models import Eojeol, State
 from webapp.corpus.tallies import recount
 from webapp.jobs.lifecycle import enqueue
 from webapp.jobs.models import Job
 from webapp.jobs.running import Run
 from webapp.releases import snapshot
-from webapp.review.models import Lease
 from webapp.releases.models import Audit, Release
 from webapp.releases.snapshot import FrozenSentence
+from webapp.review.models import Lease
 
 DEFAULT_SIZE, LARGEST_SIZE = 400, 20_000
 _RIVALS = 4
@@ -102,13 +102,18 @@ def _originals(sentence: FrozenSentence, at: int, proposed: list[corpus.Eojeol])
 
 def end_if_complete(audit: Audit | None) -> None:
     """Call with the project locked."""
-    if audit is None or audit.ended or audit.checks.filter(asked=True, state__in=Check.UNSETTLED).exists():
+    if (
+        audit is None
+        or audit.ended
+        or audit.checks.filter(asked=True, state__in=Check.UNSETTLED).exists()
+    ):
         return
     checks = list(audit.checks.filter(asked=True))
     if len(checks) == audit.size:
         wrong = {c.origin_id for c in checks if c.verdict_id not in (None, c.expected_id)}
         audit.result = {
-            origin: [len(wrong.intersection(ids)), len(ids)] for origin, ids in (audit.drawn or {}).items()
+            origin: [len(wrong.intersection(ids)), len(ids)]
+            for origin, ids in (audit.drawn or {}).items()
         }
         audit.self_checked = sum(check.author_id == check.answered_by_id for check in checks)
         audit.ended = timezone.now()
@@ -127,4 +132,7 @@ def abandon(release: Release) -> None:
             recount(set(copies.values_list("sentence", flat=True)))
             Lease.objects.filter(sentence__in=copies.values("sentence")).delete()
             unanswered.filter(id__in=ids).update(state=Check.State.CONTEXT, asked=False)
-            concealing.refresh(project, set(Eojeol.objects.filter(checks__in=ids).values_list("sentence", flat=True)))
+            concealing.refresh(
+                project,
+                set(Eojeol.objects.filter(checks__in=ids).values_list("sentence", flat=True)),
+            )

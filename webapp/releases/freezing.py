@@ -7,7 +7,6 @@ from dataclasses import asdict
 from tempfile import TemporaryFile
 from typing import Any
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotator.errors import GaryeoError
@@ -40,7 +39,9 @@ def start_release(
     test_percent: int = 0,
 ) -> Job:
     shares = splits.shares_of(dev_percent, test_percent)
-    _require_documents(_documents(project, include_gold).filter(finished_count__gt=0).count(), shares)
+    _require_documents(
+        _documents(project, include_gold).filter(finished_count__gt=0).count(), shares
+    )
     options = {"note": note, "include_gold": include_gold, "shares": shares}
     return enqueue(project, Job.Kind.RELEASE, user, note, **options)
 
@@ -106,7 +107,17 @@ def _frozen(document: Document, sentence_ids: Sequence[int]) -> list[FrozenSente
     eojeols: dict[int, list[FrozenEojeol]] = defaultdict(list)
     unfinished: set[int] = set()
     rows: Any = Eojeol.objects.filter(sentence__in=sentence_ids).order_by("sentence", "position")
-    for sentence, state, *own, proposer, confidence, shown_by, user, outcome, time in rows.values_list(
+    for (
+        sentence,
+        state,
+        *own,
+        proposer,
+        confidence,
+        shown_by,
+        user,
+        outcome,
+        time,
+    ) in rows.values_list(
         *("sentence", "state", "id", "surface", "analysis__notation"),
         *("sentence__proposal__model__number", "confidence", "decision__model__number"),
         *("decision__user", "decision__outcome", "decision__created"),
@@ -123,7 +134,9 @@ def _frozen(document: Document, sentence_ids: Sequence[int]) -> list[FrozenSente
         eojeols[sentence].append(FrozenEojeol._make([*own, *source, user, outcome, when]))
     texts = load_texts(sentence_ids)
     return [
-        FrozenSentence(document.id, texts[id].text, texts[id].source_id, texts[id].metadata, eojeols[id])
+        FrozenSentence(
+            document.id, texts[id].text, texts[id].source_id, texts[id].metadata, eojeols[id]
+        )
         for id in sentence_ids
         if id in eojeols and id not in unfinished
     ]
@@ -131,7 +144,9 @@ def _frozen(document: Document, sentence_ids: Sequence[int]) -> list[FrozenSente
 
 def _divide(release: Release) -> None:
     alike = (r for r in release.project.releases.all() if r.shares == release.shares)
-    earlier = {document["id"]: document["split"] for r in reversed(list(alike)) for document in r.documents}
+    earlier = {
+        document["id"]: document["split"] for r in reversed(list(alike)) for document in r.documents
+    }
     sizes = {document["id"]: document["eojeols"] for document in release.documents}
     chosen = splits.divide(sizes, release.shares, earlier)
     for document in release.documents:
@@ -139,9 +154,9 @@ def _divide(release: Release) -> None:
 
 
 def _summary(release: Release) -> str:
-    return _("Release {number} holds {eojeols:,} eojeols. Unfinished sentences left out: {left_out:,}.").format(
-        number=release.number, eojeols=release.eojeols, left_out=release.left_out
-    )
+    return _(
+        "Release {number} holds {eojeols:,} eojeols. Unfinished sentences left out: {left_out:,}."
+    ).format(number=release.number, eojeols=release.eojeols, left_out=release.left_out)
 
 
 def withdraw(release: Release) -> None:

@@ -9,12 +9,12 @@ from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import orjson
+from annotator.formats.losses import Loss
+from annotator.formats.output import Document
+from annotator.formats.writing import Options, Writer
 from django.core.files.base import File
 from django.utils.translation import gettext as _
 
-from annotator.formats.losses import Loss, describe_losses
-from annotator.formats.output import Document
-from annotator.formats.writing import Options, Writer
 from webapp.accounts.models import User
 from webapp.exports.options import options_from
 from webapp.files import stored
@@ -27,12 +27,13 @@ from webapp.releases.models import Package, Release
 from webapp.releases.statement import facts
 
 
-
 def start_package(release: Release, user: User, **choices: Any) -> Job:
     snapshot.require_snapshot(release)
     options = asdict(options_from(choices))
     subject = Package(release=release, options=options).filename
-    return enqueue(release.project, Job.Kind.PACKAGE, user, subject, release_id=release.id, options=options)
+    return enqueue(
+        release.project, Job.Kind.PACKAGE, user, subject, release_id=release.id, options=options
+    )
 
 
 def person_numbers(project: Project) -> dict[int | None, int]:
@@ -91,7 +92,9 @@ class _Packer:
                 file.write(chunk)
         self._checksums.append(f"{checksum.hexdigest()}  {name}\n")
 
-    def _counted(self, sentences: Iterable[snapshot.FrozenSentence]) -> Iterator[snapshot.FrozenSentence]:
+    def _counted(
+        self, sentences: Iterable[snapshot.FrozenSentence]
+    ) -> Iterator[snapshot.FrozenSentence]:
         phase, total = _("Exporting"), 2 * self._release.eojeols
         for sentence in sentences:
             self._run.progress(phase, self._done, total)

@@ -69,7 +69,10 @@ def require_snapshot(release: Release) -> None:
 def documents(release: Release) -> Iterator[tuple[int, dict[str, Any], Iterator[FrozenSentence]]]:
     """Each document's sentences must be read before the next document is asked for."""
     require_snapshot(release)
-    with release.snapshot.storage.open(str(release.snapshot.name)) as file, gzip.open(file) as lines:
+    with (
+        release.snapshot.storage.open(str(release.snapshot.name)) as file,
+        gzip.open(file) as lines,
+    ):
         for id, rows in groupby(map(orjson.loads, lines), key=lambda row: row[0]):
             yield id, next(rows)[1]["about"], map(_sentence, rows)  # noqa: B031
 

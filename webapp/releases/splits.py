@@ -20,7 +20,9 @@ def shares_of(dev_percent: int, test_percent: int) -> dict[str, int]:
 
 def require_enough(documents: int, shares: Mapping[str, int]) -> None:
     if documents < len(shares):
-        message = _("Splits are by document, so these need {count} documents with finished sentences.")
+        message = _(
+            "Splits are by document, so these need {count} documents with finished sentences."
+        )
         raise GaryeoError(message.format(count=len(shares)))
 
 

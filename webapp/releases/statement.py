@@ -25,7 +25,8 @@ def facts(release: Release) -> dict[str, Any]:
         "snapshot_sha256": release.checksum,
         "eojeols": release.counts,
         "sentences_left_out": release.left_out,
-        "model": model and {"number": model.number, "profile": model.profile, "members": model.members},
+        "model": model
+        and {"number": model.number, "profile": model.profile, "members": model.members},
         "rules": release.rules,
         "budget_percent": release.budget_percent,
         "documents": release.documents,
@@ -43,7 +44,8 @@ def audit_progress(release: Release) -> list[dict[str, Any]]:
         return Count("checks", filter=Q(checks__asked=True, checks__state__in=states))
 
     audits = release.audits.annotate(
-        settled=checks(Check.State.AGREED, Check.State.SETTLED), disputed=checks(Check.State.DISPUTED)
+        settled=checks(Check.State.AGREED, Check.State.SETTLED),
+        disputed=checks(Check.State.DISPUTED),
     )
     return [
         {name: getattr(audit, name) for name in ("id", "size", "settled", "disputed", "ended")}
@@ -85,8 +87,8 @@ def _about_errors(
     else:
         yield _(
             "An estimated {estimate:.2%} of its eojeols are wrong, and with {certainty:.0%} "
-            "certainty between {low:.2%} and {high:.2%}. A blind audit of {checked:,} eojeols, drawn "
-            "at random from the whole release, found {wrong:,} wrong after adjudication."
+            "certainty between {low:.2%} and {high:.2%}. A blind audit of {checked:,} eojeols, "
+            "drawn at random from the whole release, found {wrong:,} wrong after adjudication."
         ).format(certainty=CERTAINTY, **error._asdict())
     names = {MACHINE: _("Auto-accepted"), PEOPLE: _("Checked by people"), GOLD: _("Gold")}
     for origin, part in by_origin.items():
@@ -94,7 +96,9 @@ def _about_errors(
             text = _("{name}: {wrong:,} wrong of {checked:,} audited ({low:.2%} to {high:.2%}).")
             yield text.format(name=names[origin], **part._asdict())
     if count := sum(audit.self_checked for audit in audits):
-        yield _("Eojeols audited by the person who had decided them: {count:,}.").format(count=count)
+        yield _("Eojeols audited by the person who had decided them: {count:,}.").format(
+            count=count
+        )
     if count := sum(bool(audit.ended and not audit.result) for audit in audits):
         yield _("Audits that were abandoned, and do not count: {count:,}.").format(count=count)
 
@@ -104,14 +108,16 @@ def _about_making(release: Release) -> Iterable[str]:
         "It was frozen on {day:%Y-%m-%d} with {eojeols:,} eojeols: {machine:,} auto-accepted, "
         "{people:,} checked by people and {gold:,} from uploaded gold. Unfinished sentences left "
         "out: {left_out:,}."
-    ).format(day=release.created, eojeols=release.eojeols, left_out=release.left_out, **release.counts)
+    ).format(
+        day=release.created, eojeols=release.eojeols, left_out=release.left_out, **release.counts
+    )
     if any(document["model_labelled"] for document in release.documents):
         yield _("Some of that gold is model-labelled.")
     if model := release.model:
         rules, off = Rules(**release.rules), _("off")
         yield _(
-            "Model {number} ({members}) was in use. Agreement rule: {agreement}. Relative threshold: "
-            "{threshold}. Confidence above: {confidence}."
+            "Model {number} ({members}) was in use. Agreement rule: {agreement}. Relative "
+            "threshold: {threshold}. Confidence above: {confidence}."
         ).format(
             number=model.number,
             members=", ".join(model.members),

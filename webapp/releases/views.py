@@ -1,10 +1,10 @@
 from django.contrib import messages
-from annotator.errors import GaryeoError
 from django.core.paginator import Paginator
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
+from annotator.errors import GaryeoError
 from webapp import files
 from webapp.corpus.tallies import totals
 from webapp.exports.options import FormatForm
@@ -82,7 +82,9 @@ def statement(request: HttpRequest, member: Membership, release_id: int) -> Http
 
 
 @project_view(Role.MANAGER)
-def download(request: HttpRequest, member: Membership, release_id: int, package_id: int) -> FileResponse:
+def download(
+    request: HttpRequest, member: Membership, release_id: int, package_id: int
+) -> FileResponse:
     release = get_object_or_404(member.project.releases, id=release_id)
     package = get_object_or_404(release.packages, id=package_id)
     return files.download(package.file, package.filename)

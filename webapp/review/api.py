@@ -8,8 +8,8 @@ from rest_framework.response import Response
 
 from annotator.plausibility import can_yield
 from webapp.api import validated
-from webapp.corpus.api import LineSerializer
 from webapp.checks.copies import shown_as
+from webapp.corpus.api import LineSerializer
 from webapp.corpus.models import Eojeol
 from webapp.corpus.tallies import totals
 from webapp.precedents.lookup import precedents_for

@@ -6,24 +6,19 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from annotator import corpus
-from annotator.corpus import Reason
 from annotator.errors import GaryeoError
 from annotator.notation import format_analysis, parse_analysis
 from webapp.accounts.models import User
+from webapp.checks import answers, doubles
 from webapp.corpus.interning import intern
-from webapp.corpus.loading import load_candidates
-from webapp.corpus.models import Eojeol, State
-from webapp.corpus.tallies import recount
+from webapp.corpus.models import Eojeol
 from webapp.errors import ConflictError
 from webapp.learning import schedule
-from webapp.precedents.counting import count_one
-from webapp.projects.models import Project
-from webapp.quality.judging import rejudge
-from webapp.checks import answers, doubles
 from webapp.progress.burn_down import note_remaining
+from webapp.projects.models import Project
 from webapp.review import leasing, standing
 from webapp.review.finding import find_eojeol
-from webapp.review.models import Decision, Retraction
+from webapp.review.models import Decision
 
 # A longer wait is a break, not work on the eojeol.
 MOST_SECONDS = 120.0
@@ -76,7 +71,9 @@ def decide(
         sentence = target.placed_in
         # People err too, so a blind answer against the model counts only after a second look.
         is_doubted = target.decision is None and target.analysis_id != decision.analysis_id
-        standing.put(project, target, decision, sentence.is_blind and is_doubted and not sentence.is_copy)
+        standing.put(
+            project, target, decision, sentence.is_blind and is_doubted and not sentence.is_copy
+        )
         if _settle(project, user, target):
             doubles.draw(project, sentence, user)
     return decision
@@ -129,5 +126,3 @@ def _outcome(analysis: corpus.Analysis, shown: Sequence[corpus.Analysis]) -> str
     if analysis not in shown:
         return Decision.Outcome.CORRECTED
     return Decision.Outcome.ACCEPTED if analysis == shown[0] else Decision.Outcome.CHOSEN
-
-

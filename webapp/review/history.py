@@ -62,6 +62,8 @@ def recent_work(project: Project, user: User) -> list[dict[str, Any]]:
 
 
 def effort(project: Project, user: User, since: datetime) -> dict[str, Any]:
-    decisions = project.decisions.filter(user=user, created__gte=since, retraction=None, replacement=None)
+    decisions = project.decisions.filter(
+        user=user, created__gte=since, retraction=None, replacement=None
+    )
     totals = decisions.aggregate(count=Count("id"), spent=Sum("seconds", default=0.0))
     return {"decisions": totals["count"], "seconds": totals["spent"]}

@@ -10,9 +10,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from webapp.accounts.models import User
+from webapp.checks import hidden_gold
 from webapp.corpus.models import Eojeol, Pool, Sentence, SentenceQuerySet, State
 from webapp.corpus.tallies import totals
-from webapp.checks import hidden_gold
 from webapp.errors import ConflictError
 from webapp.projects.models import Project
 from webapp.review.models import LapsedLease, Lease, Skip

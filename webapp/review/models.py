@@ -4,8 +4,7 @@ from django.conf import settings
 from django.db import models
 
 from webapp.corpus.models import Analysis, Eojeol, Sentence, State
-from webapp.fields import INTERNED, PackedField
-from webapp.fields import where_set
+from webapp.fields import INTERNED, PackedField, where_set
 from webapp.projects.models import Project
 
 
@@ -73,14 +72,18 @@ class Decision(models.Model):
     shown = PackedField()
     reasons = models.PositiveIntegerField()
     replacement = models.ForeignKey(
-        "consistency.Replacement", models.PROTECT, null=True, db_index=False, related_name="decisions"
+        "consistency.Replacement",
+        models.PROTECT,
+        null=True,
+        db_index=False,
+        related_name="decisions",
     )
 
     class Meta:
         indexes = (
             models.Index(fields=["project", "user", "created"], name="own_decisions"),
             where_set("replacement", "decision_replacement"),
-where_set("previous", "decision_previous"),
+            where_set("previous", "decision_previous"),
         )
 
     def __str__(self) -> str:

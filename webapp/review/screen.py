@@ -93,7 +93,12 @@ def _eojeol(
         "decision": eojeol.decision.key if eojeol.decision else None,
         "reasons": reasons.names,
         "candidates": [
-            {"morphemes": analysis, "probability": share, "precedents": precedents.get(analysis, 0), "imported": analysis == imported}
+            {
+                "morphemes": analysis,
+                "probability": share,
+                "precedents": precedents.get(analysis, 0),
+                "imported": analysis == imported,
+            }
             for analysis, share in offers
         ],
     }

@@ -5,10 +5,9 @@ from django.db import models
 from annotator import corpus
 from annotator.notation import split_formatted
 from webapp.corpus.models.documents import Document
-from webapp.fields import where_set
 from webapp.corpus.models.sentences import Pool, Sentence
 from webapp.corpus.models.states import State
-from webapp.fields import INTERNED, PackedField
+from webapp.fields import INTERNED, PackedField, where_set
 from webapp.projects.models import Project
 
 
@@ -62,7 +61,9 @@ class Eojeol(models.Model):
         Sentence, models.CASCADE, null=True, related_name="eojeols", db_index=False
     )
     # Where it was until then.
-    retired_from = models.ForeignKey(Document, models.PROTECT, null=True, db_index=False, related_name="+")
+    retired_from = models.ForeignKey(
+        Document, models.PROTECT, null=True, db_index=False, related_name="+"
+    )
     position = models.PositiveIntegerField()
     surface = models.TextField()
     word = models.ForeignKey(Word, models.DO_NOTHING, db_index=False)

@@ -1,0 +1,41 @@
+import pytest
+
+from annotator.conventions import Conventions
+from annotator.corpus import Reason
+from annotator.dictionary import Dictionary
+from annotator.kiwi.cold_start import ColdStart
+from annotator.notation import format_analysis
+from annotator.text import raw_sentence
+from tests.material import demo_gold
+
+SEJONG = Conventions().tagset
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("먹고보자가 문을 열었다.", "먹고보자/NNP + 가/JKS"),
+        ("먹고보자식당으로 갔다.", "먹고보자식당/NNP + 으로/JKB"),
+        ("‘먹고보자’는 작다.", "‘/SS + 먹고보자/NNP + ’/SS + 는/JX"),
+        ("먹고보자였다.", "먹고보자/NNP + 이/VCP + 었/EP + 다/EF + ./SF"),
+        ("김치를 먹었다.", "김치/NNG + 를/JKO"),
+    ],
+)
+def test_a_term_is_one_morpheme_unless_the_word_only_starts_like_it(text, expected):
+    dictionary = Dictionary(dict.fromkeys(["먹고보자", "먹고보자식당", "김"], "NNP"), SEJONG)
+    ((first, *_),) = dictionary.propose(ColdStart(Conventions()), [raw_sentence(text)])
+    assert format_analysis(first.analysis) == expected
+    assert sum(candidate.probability for candidate in first.candidates) <= 1 + 1e-9
+
+
+def test_a_word_that_the_gold_reads_otherwise_goes_to_people(committee):
+    sentence, at = next(
+        (sentence, at)
+        for sentence in demo_gold()
+        for at, eojeol in enumerate(sentence.eojeols)
+        if [tag for _, tag in eojeol.analysis] == ["NNG", "JKO"]
+    )
+    form = sentence.eojeols[at].analysis[0][0]
+    proposal = Dictionary({form: "NNP"}, SEJONG).propose(committee, [sentence])[0][at]
+    assert proposal.analysis[0] == (form, "NNP")
+    assert Reason.DISPUTES_DICTIONARY in proposal.reasons

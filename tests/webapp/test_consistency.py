@@ -1,0 +1,85 @@
+from annotator import disputes
+from annotator.profiles import Recipe
+from tests.webapp.team import run_jobs, stored_analysis
+from webapp.corpus.models import Eojeol, State
+
+USUAL = "비가\t비/NNG + 가/JKS\n온다.\t오/VV + ㄴ다/EF + ./SF\n\n"
+ANY_STOP = {"old": "*/SF", "new": "*/SW"}
+
+
+def standing():
+    return list(Eojeol.objects.order_by("id").values_list("state", "analysis", "decision"))
+
+
+def test_a_slip_in_the_gold_is_found_both_ways_and_mended(team, trains_at_once, monkeypatch):
+    monkeypatch.setattr(disputes, "RECIPE", Recipe(chosen_members=["analyzer"], use_hints=False))
+    team.upload(USUAL * 9 + USUAL.replace("JKS", "JKC") + USUAL.replace("VV", "VX"), kind="gold")
+    team.done(team.manager.post("suspects/"))
+    for by in ("model", "context"):
+        found = team.manager.get("suspects/", by=by)["results"]
+        assert sorted(suspect["surface"] for suspect in found) == ["비가", "온다."]
+    mended, kept = found
+    team.manager.post(f"suspects/{mended['id']}/resolve/", analysis=mended["rival"])
+    team.manager.post(f"suspects/{kept['id']}/resolve/", analysis=kept["analysis"])
+    assert stored_analysis({"id": mended["eojeol"]}) == (("비", "NNG"), ("가", "JKS"))
+    assert (
+        team.manager.post(f"suspects/{mended['id']}/resolve/", typed="비가/NNP").status_code == 409
+    )
+    assert team.done(team.manager.post("suspects/")).count(": 0.") == 2
+    team.assert_precedents_add_up()
+
+
+def test_a_replacement_does_what_its_preview_says_and_one_undo_reverts_it(small, trains_at_once):
+    small.set_policy(threshold=0)
+    small.annotator.finish(small.annotator.claim()[0])
+    before, counts = standing(), small.counts
+    preview = small.manager.post("replacements/preview/", **ANY_STOP).json()
+    assert standing() == before and preview["auto_accepted"] and preview["queued"]
+    assert preview["examples"][0]["replaced"][-1] == [".", "SW"]
+
+    small.done(small.manager.post("replacements/", **ANY_STOP))
+    (replacement,) = small.manager.get("replacements/")["results"]
+    assert replacement["changed"] == preview["checked"] + preview["auto_accepted"]
+    small.assert_precedents_add_up()
+    left = Eojeol.objects.filter(analysis__notation__contains="/SF")
+    assert set(left.values_list("state", flat=True)) == {State.QUEUED}
+    # Nobody has looked at the auto-accepted ones, so they do not become gold.
+    assert small.counts == counts
+    small.done(small.manager.post("models/"))
+    assert b'"SF"' not in small.export(format="jsonl")[1]
+
+    small.done(small.manager.post(f"replacements/{replacement['id']}/undo/"))
+    assert standing() == before
+    small.assert_precedents_add_up()
+
+
+def test_undoing_a_replacement_spares_later_decisions(cold):
+    sentence = cold.annotator.clear_queue()[0]
+    cold.done(cold.manager.post("replacements/", **ANY_STOP))
+    last = cold.annotator.post(f"sentences/{sentence['id']}/open/").json()["eojeols"][-1]
+    cold.annotator.decide(last, [["딴", "NA"]])
+    undo = cold.manager.post(f"replacements/{cold.project.replacements.get().id}/undo/")
+    assert cold.done(undo).endswith(": 1.")
+    assert stored_analysis(last) == (("딴", "NA"),)
+
+
+def test_a_double_click_or_a_rerun_replaces_once(cold):
+    cold.annotator.clear_queue()
+    growing = {"old": "가/JKS", "new": "가/JKS+요/JX", "surface": "비*"}
+    jobs = {cold.manager.post("replacements/", **growing).json()["id"] for _ in range(2)}
+    run_jobs()
+    cold.project.jobs.filter(id__in=jobs).update(status="queued")
+    run_jobs()
+    assert len(jobs) == 1
+    assert Eojeol.objects.get(surface="비가").analysis.notation == "비/NNG + 가/JKS + 요/JX"
+
+
+def test_a_bad_replacement_is_refused(cold):
+    for old, new in (
+        ("비/NNG", "비/NOPE"),
+        ("비", "비/NNP"),
+        ("*/NNG", "비/NNP"),
+        ("비/NNG", "비/nng"),
+    ):
+        assert cold.manager.post("replacements/", old=old, new=new).status_code == 400
+    assert not cold.project.replacements.exists()

@@ -1,0 +1,53 @@
+import pytest
+
+from tests.material import demo_gold, written
+from tests.webapp.team import run_jobs
+from webapp.corpus.models import Eojeol, State
+
+
+def analysed():
+    eojeols = Eojeol.objects.filter(surface__startswith="꿈꾸는별").order_by("id")
+    return [eojeol.analysis.notation for eojeol in eojeols]
+
+
+def test_a_term_takes_effect_without_retraining_and_changes_no_decision(small):
+    small.upload("꿈꾸는별이 문을 열었다. 나는 꿈꾸는별에 갔다. 꿈꾸는별은 작다.", name="names.txt")
+    third = Eojeol.objects.get(surface="꿈꾸는별은")
+    eojeol = small.annotator.post(f"sentences/{third.sentence_id}/open/").json()["eojeols"][0]
+    small.annotator.decide(eojeol, [["딴", "NA"]])
+    before = analysed()
+    assert small.manager.post("terms/", terms="꿈꾸는별\r\n\r\n새말\tnng", tag="NNP").json() == {
+        "saved": 2
+    }
+    run_jobs()
+    assert analysed() == ["꿈꾸는별/NNP + 이/JKS", "꿈꾸는별/NNP + 에/JKB", "딴/NA"] != before
+    assert small.project.models.count() == 1
+
+    term = small.manager.get("terms/")["results"][0]
+    small.manager.client.delete(f"{small.manager.api}terms/{term['id']}/")
+    run_jobs()
+    assert analysed() == before
+
+
+@pytest.mark.parametrize("line", ["두 낱말", "가람/NOPE", "한빛/NNG", "(주)가람", "/NNP"])
+def test_a_bad_line_is_named_and_nothing_is_saved(team, line):
+    response = team.manager.post("terms/", terms=f"한빛\n{line}", tag="NNP")
+    assert response.json()["detail"].startswith("line 2: ")
+    assert team.manager.get("terms/")["count"] == 0
+
+
+def test_an_old_corpus_is_queued_only_where_the_model_disputes_it(small):
+    small.set_policy(budget_percent=None)
+    old = written(demo_gold()[:9]).decode().replace("/JKO", "/JKS")
+    small.upload(old, kind="proposals", name="old.txt")
+    eojeols = Eojeol.objects.filter(sentence__document__name="old.txt", sentence__pool=0)
+    slips = {e for e in eojeols if e.imported.notation.endswith(("을/JKS", "를/JKS"))}
+    disputed = set(eojeols.filter(state=State.QUEUED))
+    assert slips and slips <= disputed and len(disputed - slips) < len(eojeols) / 10
+    assert all(e.analysis == e.imported for e in set(eojeols) - disputed)
+    slip = slips.pop()
+    shown = small.annotator.post(f"sentences/{slip.sentence_id}/open/").json()["eojeols"][
+        slip.position
+    ]
+    assert "disputes_import" in shown["reasons"]
+    assert [c["morphemes"][-1][1] for c in shown["candidates"] if c["imported"]] == ["JKS"]

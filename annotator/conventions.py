@@ -7,10 +7,14 @@ from itertools import pairwise
 from typing import Any, Self
 
 from annotator import tagsets
-from annotator.corpus import Sentence
+from annotator.corpus import Analysis, Sentence
+from annotator.translation import gettext
 
 # 했 is 하+았 in written Sejong, 하+였 in NIKL's corpora and 하+었 in KAIST's.
 HA_PAST_SPELLINGS = ("았", "였", "었")
+_NIKL_DETERMINERS = ("MMA", "MMD", "MMN")
+# A spelling rarer than this is a slip, not a convention.
+_LEAST_SHARE = 0.02
 
 
 @dataclass(frozen=True)
@@ -29,16 +33,50 @@ class Conventions:
 class Survey:
     """Counts, over checked eojeols, what conventions are read from."""
 
-    def __init__(self, sentences: Iterable[Sentence]) -> None:
+    def __init__(self, sentences: Iterable[Sentence] = ()) -> None:
         self.tags: Counter[str] = Counter()
         self._after_ha: Counter[str] = Counter()
+        self._contracted = 0
         for eojeol in (eojeol for sentence in sentences for eojeol in sentence.eojeols):
             if eojeol.checked:
-                self.tags.update([tag for _, tag in eojeol.analysis])
-                for (stem, _), (ending, _) in pairwise(eojeol.analysis):
-                    if stem.endswith("하"):
-                        self._after_ha[ending] += 1
+                self.add(eojeol.analysis)
+
+    def add(self, analysis: Analysis) -> None:
+        for _, tag in analysis:
+            self.tags[tag] += 1
+        for (stem, _), (ending, tag) in pairwise(analysis):
+            if stem.endswith("하") and ending in HA_PAST_SPELLINGS:
+                self._after_ha[ending] += 1
+            self._contracted += "ㅏ" <= ending[0] <= "ㅣ" and tag.startswith("E")
 
     def conventions(self) -> Conventions:
         ha_past = max(HA_PAST_SPELLINGS, key=self._after_ha.__getitem__)
         return Conventions(tagsets.closest(self.tags), ha_past)
+
+    def mixtures(self, own: Conventions) -> list[str]:
+        """Warnings of conventions that are mixed, or that differ from the project's `own`."""
+        whole = sum(self.tags[tag] for tag in _NIKL_DETERMINERS)
+        determiners = Counter({"MM": self.tags["MM"], "/".join(_NIKL_DETERMINERS): whole})
+        own_determiner = "MM" if "MM" in own.tagset.tags else "/".join(_NIKL_DETERMINERS)
+        pasts = Counter({f"하+{spelling}": count for spelling, count in self._after_ha.items()})
+        warnings = [*_mixture(pasts, f"하+{own.ha_past}"), *_mixture(determiners, own_determiner)]
+        if self._contracted:
+            warning = gettext(
+                "Endings that start with a bare vowel, as in spoken Sejong (사+ㅏㅆ): {count:,}. "
+                "Other corpora write them in full (사+았)."
+            )
+            warnings.append(warning.format(count=self._contracted))
+        return warnings
+
+
+def _mixture(counts: Counter[str], own: str) -> list[str]:
+    used = {name: n for name, n in counts.most_common() if n and n >= _LEAST_SHARE * counts.total()}
+    if used.keys() <= {own}:
+        return []
+    warning = (
+        gettext("Mixed conventions: {found}. The project's is {own}.")
+        if len(used) > 1
+        else gettext("Another convention: {found}. The project's is {own}.")
+    )
+    found = ", ".join(f"{name} ({count:,})" for name, count in used.items())
+    return [warning.format(found=found, own=own)]

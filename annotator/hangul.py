@@ -7,6 +7,7 @@ _DECOMPOSED_SYLLABLE = re.compile(
     # A longer run of jamo is old Hangul, which has no composed form.
     "(?<![\u1100-\u115f])[\u1100-\u1112][\u1161-\u1175][\u11a8-\u11c2]?(?![\u1160-\u11ff])"
 )
+_ANY_JAMO = re.compile("[\u1100-\u11ff]")
 _LONE_JAMO = re.compile(
     "(?<![\u1100-\u11ff])(?:[\u11a8-\u11c2\u1161-\u1175]|[\u1100-\u1112](?![\u1100-\u11a7]))"
 )
@@ -41,6 +42,12 @@ def letters(char: str) -> str:
     return "".join(_LETTER_OF_JAMO.get(jamo, jamo) for jamo in decompose(char))
 
 
+def has_conjoining_jamo(text: str) -> bool:
+    return bool(_ANY_JAMO.search(text))
+
+
 def canonical_form(form: str) -> str:
     """A morpheme as the product spells it: composed, with lone jamo as compatibility jamo."""
+    if not has_conjoining_jamo(form):
+        return form
     return _LONE_JAMO.sub(lambda match: _LETTER_OF_JAMO[match[0]], compose(form))

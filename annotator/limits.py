@@ -1,6 +1,13 @@
 """Sizes past which input is refused. docs/formats.md states them for users."""
 
-MAX_FILE_BYTES = 256 * 2**20
+# An analysed NIKL file of 150,000 sentences is under half of this.
+MAX_FILE_BYTES = 4 * 2**30
+MAX_UNZIPPED_BYTES = 8 * 2**30
+MAX_ZIPPED_FILES = 25_000
+# A workbook's text is held in memory.
+MAX_WORKBOOK_BYTES = 200 * 2**20
+# What a reader holds at once: a line, a JSON value, or the lines of one sentence.
+MAX_RECORD_CHARACTERS = 5_000_000
 MAX_SENTENCE_CHARACTERS = 20_000
 MAX_EOJEOL_CHARACTERS = 500
 # Restoring contractions lengthens an eojeol, so its analysis gets more room than its surface.

@@ -18,6 +18,10 @@ def eojeol_spans(text: str) -> list[tuple[int, int]]:
     return [word.span() for word in _UNSPACED.finditer(text) if _VISIBLE_CHARACTER.search(word[0])]
 
 
+def is_eojeol(text: str) -> bool:
+    return bool(_UNSPACED.fullmatch(text) and _VISIBLE_CHARACTER.search(text))
+
+
 def raw_sentence(text: str, line: int = 0) -> Sentence:
     return Sentence(text, [Eojeol(text[start:end]) for start, end in eojeol_spans(text)], line=line)
 

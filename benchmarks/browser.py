@@ -73,11 +73,15 @@ class ProjectPages:
         )
         return response.json() if response.body() else None
 
-    def upload(self, file: Path | FilePayload, kind: str = "raw") -> None:
+    def preview(self, file: Path | FilePayload, kind: str = "raw") -> None:
         self.open("documents/")
         self.page.set_input_files("[name=file]", file)
         self.page.check(f"[name=kind][value={kind}]")
         self.page.get_by_role("button", name="Upload", exact=True).click()
+
+    def upload(self, file: Path | FilePayload, kind: str = "raw") -> None:
+        self.preview(file, kind)
+        self.page.locator("#stalled button.primary").first.click(timeout=300_000)
 
     def upload_sentences(self, sentences: Sequence[Sentence], kind: str, name: str) -> None:
         content = b"".join(formats.write(sentences, "jsonl"))

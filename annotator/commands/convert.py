@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -8,8 +9,8 @@ from annotator.commands import terminal
 @click.command()
 @click.argument("file", type=terminal.INPUT_FILE)
 @click.option("--to", "format", type=terminal.OUTPUT_FORMAT, required=True)
-@terminal.out_option
-def convert(file: Path, format: str, out: Path | None) -> None:
-    """Write an analysed FILE in another format."""
-    sentences = terminal.sentences_of(file, terminal.open_corpus(file), analysed=True)
-    terminal.write_sentences(sentences, format, out)
+@terminal.writing_options
+def convert(file: Path, **writing: Any) -> None:
+    """Write an analysed FILE, or a zip of them, in another format."""
+    destination = terminal.Destination(**writing)
+    destination.write(document for document, _ in terminal.documents_of(file, analysed=True))

@@ -1,11 +1,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from annotator import tagsets
+from annotator import formats, tagsets
 from annotator.commands import terminal
 from annotator.conventions import HA_PAST_SPELLINGS, Conventions
 from annotator.corpus import Proposer, Sentence
@@ -23,6 +24,8 @@ _BATCH_SENTENCES = 500
 @click.argument("raw", type=terminal.INPUT_FILE)
 @click.option("--model", type=terminal.MODEL_FOLDER, help="Default: the cold start from Kiwi.")
 @click.option("--lines", is_flag=True, help="Take each line as one sentence.")
+@click.option("--column", default="", help="A table's text column, by name or number.")
+@click.option("--plain-text", is_flag=True, help="Take RAW as running text, not a table.")
 @click.option("--to", "format", type=terminal.OUTPUT_FORMAT, default="jsonl", show_default=True)
 @click.option(
     "--threshold",
@@ -43,25 +46,30 @@ _BATCH_SENTENCES = 500
 )
 @click.option("--tagset", type=click.Choice(tagsets.BUILT_IN), help="For the cold start.")
 @click.option("--ha-past", type=click.Choice(HA_PAST_SPELLINGS), help="For the cold start.")
-@terminal.out_option
+@terminal.writing_options
 def tag(
     raw: Path,
     model: Path | None,
     lines: bool,
-    format: str,
+    column: str,
+    plain_text: bool,
     threshold: float | None,
     budget: float | None,
     calibration: Path | None,
     tagset: str | None,
     ha_past: str | None,
-    out: Path | None,
+    **writing: Any,
 ) -> None:
     """Analyse the text of RAW, and mark the eojeols that need review."""
     if (budget is None) != (calibration is None) or (budget and not model):
         raise click.UsageError("--budget, --calibration and --model go together.")
     if model and (tagset or ha_past):
         raise click.UsageError("A model has its own tag set and spelling.")
-    file = terminal.open_corpus(raw, lines)
+    destination = terminal.Destination(**writing)
+    reading = {"sentence_per_line": lines, "text_column": column, "plain_text": plain_text}
+    files = terminal.documents_of(raw, False, **reading)
+    # Before the models load, so that a bad file is refused at once.
+    first = next(files)
 
     from annotator import model_folder
     from annotator.kiwi.cold_start import ColdStart
@@ -73,17 +81,20 @@ def tag(
     if committee and budget and calibration:
         rules = Rules(False, threshold, _certified_confidence(committee, calibration, budget / 100))
 
-    def tagged() -> Iterator[Sentence]:
+    def tagged(document: formats.Document, file: formats.CorpusFile) -> Iterator[Sentence]:
         with terminal.progress_bars() as progress:
-            for batch in batches(terminal.sentences_of(raw, file, False), _BATCH_SENTENCES):
-                progress("Tagging", batch[0].line, file.line_count)
+            for batch in batches(document.sentences, _BATCH_SENTENCES):
+                progress("Tagging", file.position, file.size)
                 for sentence, eojeols in zip(batch, proposer.propose(batch), strict=True):
                     for eojeol in eojeols:
                         rules.apply(eojeol)
                     yield replace(sentence, eojeols=eojeols)
-            progress("Tagging", file.line_count, file.line_count)
 
-    terminal.write_sentences(tagged(), format, out)
+    name = (committee.conventions if committee else conventions).tagset.name
+    destination.write(
+        replace(document, sentences=tagged(document, file), tagset=name)
+        for document, file in chain([first], files)
+    )
 
 
 def _certified_confidence(committee: "Committee", gold: Path, budget: float) -> float:

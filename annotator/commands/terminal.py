@@ -2,35 +2,53 @@
 
 import math
 import os
-import re
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryFile
+from typing import IO, Any
 
 import click
-from tqdm import tqdm
 
 from annotator import formats
 from annotator.conventions import Conventions, Survey
 from annotator.corpus import Sentence
 from annotator.errors import GaryeoError, Problem
-from annotator.formats.sejong import DEFAULT_STEM
-from annotator.limits import MAX_FILE_BYTES
 from annotator.notation import UNTAGGED
 from annotator.progress import Progress
+from annotator.tagsets.conversion import TARGETS
 
 INPUT_FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 MODEL_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-OUTPUT_FORMAT = click.Choice(formats.OUTPUT_FORMATS)
+OUTPUT_FORMAT = click.Choice(list(formats.FORMATS))
 out_option = click.option(
     "--out", type=click.Path(dir_okay=False, path_type=Path), help="Default: standard output."
 )
 
+_WRITING_OPTIONS = (
+    click.option("--encoding", type=click.Choice(formats.ENCODINGS), help="For sejong: utf-16."),
+    click.option(
+        "--convert-tags", type=click.Choice(TARGETS), help="Only where the mapping is certain."
+    ),
+    click.option("--with-tags", is_flag=True, help="For berkeley and morphemes."),
+    click.option("--zip", "zipped", is_flag=True, help="A file for each file of a zip."),
+    click.option("--source", default="", help="Where the text is from."),
+    click.option("--licence", default="", help="The text's licence."),
+    out_option,
+)
+
 _WARNINGS_SHOWN = 20
+
+
+def writing_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The arguments of `Destination`, but for the format."""
+    for option in reversed(_WRITING_OPTIONS):
+        command = option(command)
+    return command
 
 
 class Number(click.FloatRange):
@@ -42,23 +60,67 @@ class Number(click.FloatRange):
 
 
 def warn(message: str) -> None:
+    from tqdm import tqdm
+
     tqdm.write(message, file=sys.stderr)
 
 
 @contextmanager
-def naming(path: Path) -> Iterator[None]:
+def naming(path: Path | str) -> Iterator[None]:
     try:
         yield
     except GaryeoError as error:
         raise GaryeoError(f"{path}: {error}") from error
 
 
-def open_corpus(path: Path, sentence_per_line: bool = False) -> formats.CorpusFile:
-    with naming(path), click.open_file(path, "rb") as file:
-        return formats.CorpusFile(file.read(MAX_FILE_BYTES + 1), sentence_per_line)
+@contextmanager
+def _spooled(pieces: Iterable[bytes]) -> Iterator[IO[bytes]]:
+    with TemporaryFile() as file:
+        for piece in pieces:
+            file.write(piece)
+            formats.check_size(file.tell())
+        yield file
 
 
-def sentences_of(path: Path, file: formats.CorpusFile, analysed: bool) -> Iterator[Sentence]:
+def corpus_files(path: Path, **reading: Any) -> Iterator[tuple[str, formats.CorpusFile]]:
+    """The file with a blank name, or each file of a zip. Each is open until the next."""
+    with naming(path), ExitStack() as stack:
+        file = stack.enter_context(click.open_file(path, "rb"))
+        if not file.seekable():
+            file = stack.enter_context(_spooled(iter(partial(file.read, 2**20), b"")))
+        if formats.container_of(file) != formats.ZIP:
+            yield "", formats.CorpusFile(file, name=path.name, **reading)
+            return
+        archive = formats.Archive(file)
+        for index, name in enumerate(archive.names):
+            with _spooled(archive.pieces(index)) as member:
+                try:
+                    yield name, formats.CorpusFile(member, name=name, **reading)
+                except GaryeoError as error:
+                    warn(f"{path}: skipped {name}: {error}")
+
+
+def documents_of(
+    path: Path, analysed: bool, **reading: Any
+) -> Iterator[tuple[formats.Document, formats.CorpusFile]]:
+    """A zip may hold a read-me and the like. Files that give no sentence are reported."""
+    count = 0
+    for name, file in corpus_files(path, **reading):
+        sentences = _sentences(f"{path}: {name}" if name else path, file, analysed)
+        try:
+            first = next(sentences)
+        except GaryeoError as error:
+            if not name:
+                raise
+            warn(f"Skipped {error}")
+        else:
+            count += 1
+            yield formats.Document(chain([first], sentences), name, file.metadata), file
+    if not count:
+        raise GaryeoError(f"{path}: no sentence could be read.")
+
+
+def _sentences(path: Path | str, file: formats.CorpusFile, analysed: bool) -> Iterator[Sentence]:
     """The readable sentences. The others are reported, and skipped."""
     read = skipped = 0
     with naming(path):
@@ -77,7 +139,7 @@ def sentences_of(path: Path, file: formats.CorpusFile, analysed: bool) -> Iterat
 
 
 def read_gold(path: Path) -> list[Sentence]:
-    sentences = list(sentences_of(path, open_corpus(path), analysed=True))
+    sentences = [s for document, _ in documents_of(path, True) for s in document.sentences]
     checked = [eojeol.checked for sentence in sentences for eojeol in sentence.eojeols]
     if not any(checked):
         raise GaryeoError(f"{path}: this holds a model's proposals, not gold.")
@@ -95,25 +157,35 @@ def conventions_of(files: dict[Path, list[Sentence]]) -> Conventions:
         own = Survey(sentences).conventions().tagset
         if own.name != conventions.tagset.name:
             warn(f"{path} has {own.title} tags. Mixed conventions make a worse model.")
+    for mixture in survey.mixtures(conventions):
+        warn(mixture)
     if unknown := sorted(survey.tags.keys() - conventions.tagset.tags.keys()):
         warn(f"Adding to the {conventions.tagset.title} tags: {', '.join(unknown)}.")
     return replace(conventions, tagset=conventions.tagset.extended(unknown))
 
 
-def write_sentences(sentences: Iterable[Sentence], format: str, out: Path | None) -> None:
-    # Sejong's readers expect the ids to start with the file's name.
-    stem = out.stem if out and re.fullmatch("[A-Za-z0-9]{8}", out.stem) else DEFAULT_STEM
-    pending = 0
+class Destination:
+    def __init__(
+        self,
+        format: str,
+        encoding: str | None,
+        convert_tags: str | None,
+        with_tags: bool,
+        zipped: bool,
+        source: str,
+        licence: str,
+        out: Path | None,
+    ) -> None:
+        options = formats.Options(format, encoding or "", convert_tags or "", with_tags, zipped)
+        self._writer = formats.Writer(options, stem=out.stem if out else "")
+        self._source, self._licence = source, licence
+        self._out = out
 
-    def counted() -> Iterator[Sentence]:
-        nonlocal pending
-        for sentence in sentences:
-            pending += sum(eojeol.review for eojeol in sentence.eojeols)
-            yield sentence
-
-    write_bytes(formats.write(counted(), format, stem), out)
-    if pending and format != "jsonl":
-        warn(f"{pending:,} eojeols need review. {format} cannot mark them; jsonl does.")
+    def write(self, documents: Iterable[formats.Document]) -> None:
+        credited = (replace(d, source=self._source, licence=self._licence) for d in documents)
+        write_bytes(self._writer.write(credited), self._out)
+        for note in self._writer.notes:
+            warn(note)
 
 
 def require_folder(file: Path) -> None:
@@ -129,19 +201,21 @@ def write_bytes(chunks: Iterable[bytes], out: Path | None) -> None:
         return
     out = out.resolve()
     require_folder(out)
-    partial = out.with_name(f".{out.name}.{os.getpid()}")
+    unfinished = out.with_name(f".{out.name}.{os.getpid()}")
     try:
-        partial.touch(out.stat().st_mode if out.exists() else 0o666)
-        with partial.open("wb") as file:
+        unfinished.touch(out.stat().st_mode if out.exists() else 0o666)
+        with unfinished.open("wb") as file:
             file.writelines(chunks)
-        partial.replace(out)
+        unfinished.replace(out)
     finally:
-        partial.unlink(missing_ok=True)
+        unfinished.unlink(missing_ok=True)
 
 
 @contextmanager
 def progress_bars() -> Iterator[Progress]:
     """One bar after another, on standard error. In a log they are redrawn rarely."""
+    from tqdm import tqdm
+
     bars: list[tqdm[Any]] = []
 
     def report(phase: str, done: int, total: int) -> None:

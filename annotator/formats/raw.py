@@ -1,16 +1,38 @@
 """Unanalysed text. A line break always ends a sentence."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from annotator.corpus import Sentence
-from annotator.formats.decoding import Lines
+from annotator.formats.decoding import LINE_END, Source
+from annotator.formats.kept import is_repeatable
 from annotator.splitting import split_sentences
 from annotator.text import raw_sentence
 
 
-def read(lines: Lines, sentence_per_line: bool) -> Iterator[Sentence]:
-    for number, line in lines:
-        for text in [line.strip()] if sentence_per_line else split_sentences(line):
-            sentence = raw_sentence(text, number)
-            if sentence.eojeols:
-                yield sentence
+def read(source: Source) -> Iterator[Sentence]:
+    for number, line in source.lines():
+        yield from sentences_in(line, number, source.sentence_per_line)
+
+
+def sentences_in(line: str, number: int, is_one: bool = False) -> Iterator[Sentence]:
+    for text in [line.strip()] if is_one else split_sentences(line):
+        sentence = raw_sentence(text, number)
+        if sentence.eojeols:
+            yield sentence
+
+
+def read_passage(
+    text: str, number: int, source_id: str, metadata: dict[str, Any], sentence_per_line: bool
+) -> Iterator[Sentence]:
+    """A cell or a JSON string. If it holds several sentences, their ids count on from its own."""
+    lines = LINE_END.split(text)
+    sentences = (each for line in lines for each in sentences_in(line, number, sentence_per_line))
+    repeated = metadata if is_repeatable(metadata) else {}
+    following, count = next(sentences, None), 0
+    while sentence := following:
+        following, count = next(sentences, None), count + 1
+        is_numbered = source_id and (following or count > 1)
+        sentence.source_id = f"{source_id}.{count}" if is_numbered else source_id
+        sentence.metadata = dict(metadata if count == 1 else repeated)
+        yield sentence

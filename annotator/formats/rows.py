@@ -1,16 +1,38 @@
 """What the formats with one eojeol or token to a line have in common."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from annotator.corpus import Analysis, Eojeol, Morpheme, Sentence
 from annotator.errors import GaryeoError, Problem, quote
 from annotator.formats.decoding import Lines
+from annotator.limits import MAX_EOJEOL_CHARACTERS, MAX_RECORD_CHARACTERS, MAX_SENTENCE_CHARACTERS
 from annotator.notation import checked_analysis
-from annotator.text import eojeol_spans, raw_sentence
+from annotator.text import is_eojeol
 from annotator.translation import gettext
 
-Block = list[tuple[int, str]]
+Items = Iterator[Sentence | Problem]
+
+_QUOTED_CELL = re.compile(r'"(?:[^"]|"")*+"')
+_SENSE_NUMBER = re.compile(r"(.+)__(\d{1,3})")
+
+
+class Block(list[tuple[int, str]]):
+    """The numbered lines of one sentence. Past the limit, no more of them are held."""
+
+    size = 0
+
+    def add(self, number: int, line: str) -> None:
+        # Even an empty line takes memory.
+        self.size += len(line) + 50
+        if self.size <= MAX_RECORD_CHARACTERS or not self:
+            self.append((number, line))
+
+    @property
+    def overflows(self) -> bool:
+        return self.size > MAX_RECORD_CHARACTERS
 
 
 class LineError(GaryeoError):
@@ -28,28 +50,63 @@ class Row:
     joins_next: bool = False
 
 
+def sentence_too_long(line: int) -> Problem:
+    cause = gettext("a sentence is over the limit of {limit:,} characters")
+    return Problem(line, cause.format(limit=MAX_SENTENCE_CHARACTERS))
+
+
+def within_limits(item: Sentence | Problem) -> Sentence | Problem:
+    if isinstance(item, Problem) or len(item.text) <= MAX_EOJEOL_CHARACTERS:
+        return item
+    if max(map(len, item.surfaces), default=0) > MAX_EOJEOL_CHARACTERS:
+        cause = gettext("an eojeol is over the limit of {limit:,} characters")
+        return Problem(item.line, cause.format(limit=MAX_EOJEOL_CHARACTERS))
+    return sentence_too_long(item.line) if len(item.text) > MAX_SENTENCE_CHARACTERS else item
+
+
 def read_blocks(
-    lines: Lines, read_block: Callable[[Block], Sentence | Problem | None]
-) -> Iterator[Sentence | Problem]:
-    """Read each run of lines between blank lines as a sentence."""
-    for block in _blocks(lines):
+    blocks: Iterator[Block], read_block: Callable[[Block], Sentence | Problem | None]
+) -> Items:
+    for block in blocks:
         try:
-            if sentence := read_block(block):
-                yield sentence
+            if item := sentence_too_long(block[0][0]) if block.overflows else read_block(block):
+                yield item
         except LineError as error:
             yield Problem(error.line, str(error))
 
 
-def _blocks(lines: Lines) -> Iterator[Block]:
-    block: Block = []
+def between_blanks(lines: Lines) -> Iterator[Block]:
+    block = Block()
     for number, line in lines:
         if line.strip():
-            block.append((number, line))
+            block.add(number, line)
         elif block:
             yield block
-            block = []
+            block = Block()
     if block:
         yield block
+
+
+def unquoted(line: str) -> str:
+    """Spreadsheets quote a cell that holds a comma or a quote. Use this where the last cell is an
+    analysis, as none ends in a quote by itself."""
+    cells = line.rstrip().split("\t")
+    if not line.rstrip().endswith('"') or not _QUOTED_CELL.fullmatch(cells[-1]):
+        return line
+    return "\t".join(
+        [c[1:-1].replace('""', '"') if _QUOTED_CELL.fullmatch(c) else c for c in cells]
+    )
+
+
+def without_senses(analysis: Analysis, surface: str) -> tuple[Analysis, list[list[str]]]:
+    """The analysis, and the form, tag and number of each morpheme written as 배__03."""
+    morphemes, senses = [], []
+    for form, tag in analysis:
+        if "__" in form and form not in surface and (sense := _SENSE_NUMBER.fullmatch(form)):
+            form = sense[1]
+            senses.append([form, tag, sense[2]])
+        morphemes.append((form, tag))
+    return tuple(morphemes), senses
 
 
 def columns(number: int, line: str, count: int) -> list[str]:
@@ -75,23 +132,27 @@ def pair_up(forms: list[str], tags: list[str], surface: str) -> Analysis:
     return checked_analysis(zip(forms, tags, strict=True))
 
 
-def build_sentence(rows: list[Row], text: str = "", source_id: str = "") -> Sentence | Problem:
+def build_sentence(
+    rows: list[Row], text: str = "", source_id: str = "", metadata: dict[str, Any] | None = None
+) -> Sentence | Problem:
     """`text` is kept if the rows spell it; the rows win otherwise, as the analyses are theirs."""
     for row in rows:
-        if eojeol_spans(row.surface) != [(0, len(row.surface))]:
+        if not is_eojeol(row.surface):
             return Problem(
                 row.line, gettext("{surface} is not one eojeol").format(surface=quote(row.surface))
             )
     spelled = "".join([row.surface + ("" if row.joins_next else " ") for row in rows]).rstrip()
-    sentence = raw_sentence(text if text.split() == spelled.split() else spelled, rows[0].line)
-    sentence.source_id = source_id
+    surfaces = spelled.split()
+    text = text if text.split() == surfaces else spelled
+    sentence = Sentence(text, [], source_id, metadata or {}, rows[0].line)
     try:
         analyses = list(_join_analyses(rows))
     except LineError as error:
+        sentence.eojeols = list(map(Eojeol, surfaces))
         return Problem(error.line, str(error), text_only=sentence)
     sentence.eojeols = [
         Eojeol.gold(surface, analysis, line)
-        for surface, (analysis, line) in zip(sentence.surfaces, analyses, strict=True)
+        for surface, (analysis, line) in zip(surfaces, analyses, strict=True)
     ]
     return sentence
 

@@ -14,7 +14,7 @@ from annotator.notation import UNTAGGED
 from annotator.translation import gettext
 
 # Gold that fits several equally gets the first.
-BUILT_IN = ("sejong", "nikl", "kaist")
+BUILT_IN = ("sejong", "nikl", "kaist", "dprk")
 # Below this share of known tags, gold is taken to have a tag set of its own.
 _LEAST_COVERAGE = 0.5
 

@@ -27,7 +27,7 @@ def test_the_whole_loop(page, server, tmp_path):
     sign_up(page, server.first_account_link)
     project = ProjectPages(page, server.url, "첫 말뭉치")
     (tmp_path / "binary").write_bytes(b"\0\1\2\xff")
-    project.upload(tmp_path / "binary")
+    project.preview(tmp_path / "binary")
     expect(page.locator("#jobs")).to_contain_text("line 1: the file is binary", timeout=60_000)
 
     project.upload(DEMO / "text.txt")

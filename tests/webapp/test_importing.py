@@ -2,7 +2,7 @@ import pytest
 
 from tests.material import SAMPLES, demo_gold, written
 from tests.webapp.team import run_jobs
-from webapp.corpus import importing
+from webapp.corpus import storing
 from webapp.corpus.models import Document, Eojeol, Sentence
 
 ONE_BAD_LINE = "비가\t비/NNG + 가/JKS\n\n온다\t오 + ㄴ다/EF\n\n눈\t눈/NNG\n"
@@ -40,8 +40,8 @@ def test_a_failure_midway_leaves_nothing_half_imported(team, monkeypatch):
     def fill_the_disk(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(importing, "_BATCH_EOJEOLS", 2)
-    monkeypatch.setattr(importing._Importer, "_publish", fill_the_disk)
+    monkeypatch.setattr(storing, "_BATCH_EOJEOLS", 2)
+    monkeypatch.setattr(storing, "_publish", fill_the_disk)
     assert "No space left" in team.upload("비가 온다. 눈이 온다. 해가 뜬다.")["message"]
     assert not Eojeol.objects.exists()
     assert team.counts["sentences"] == 0

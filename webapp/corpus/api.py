@@ -11,28 +11,56 @@ from webapp.api import IdField, MorphemesField, validated
 from webapp.corpus import documents
 from webapp.corpus.loading import load_for_reading
 from webapp.corpus.models import TALLY_FIELDS, Document
+from webapp.corpus.models.documents import BadLine
 from webapp.jobs.api import JobSerializer
 from webapp.projects.access import ProjectViewSet
 
 
 class DocumentSerializer(serializers.ModelSerializer):
+    problems = serializers.ListField(
+        child=serializers.CharField(), read_only=True, help_text="The first 20; see bad-lines."
+    )
+
     class Meta:
         model = Document
         read_only_fields = (
-            *("id", "name", "kind", "format", "model_labelled", "ready", "created"),
-            *("sentence_count", "finished_count", *TALLY_FIELDS, "problem_count", "problems"),
+            *("id", "name", "kind", "format", "model_labelled", "ready", "created", "archive"),
+            *("sentence_count", "finished_count", *TALLY_FIELDS, "problem_count"),
+            *("error", "preview"),
         )
-        fields = (*read_only_fields, "hidden")
+        fields = (*read_only_fields, "problems", "hidden", "source", "licence")
+
+
+class BadLineSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = BadLine
+        fields = ("line", "cause")
 
 
 class ImportSerializer(serializers.Serializer):
+    preview = serializers.BooleanField(default=False, help_text="Only read it, and report.")
     skip_bad_sentences = serializers.BooleanField(default=False)
+    add_tags = serializers.BooleanField(
+        default=False, help_text="Add to the project's tag set the tags that it lacks."
+    )
+    sentence_per_line = serializers.BooleanField(required=False, allow_null=True)
+    plain_text = serializers.BooleanField(
+        required=False, allow_null=True, help_text="Take it as running text, not as a table."
+    )
+    text_column = serializers.CharField(
+        max_length=255, required=False, allow_blank=True, help_text="A table's, by name or number."
+    )
+    source = serializers.CharField(max_length=500, required=False, allow_blank=True)
+    licence = serializers.CharField(max_length=500, required=False, allow_blank=True)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        """What is not given stays as it was at the upload."""
+        return {name: value for name, value in attrs.items() if value is not None}
 
 
 class UploadSerializer(ImportSerializer):
     file = serializers.FileField(allow_empty_file=True)
     kind = serializers.ChoiceField(Document.Kind.choices, default=Document.Kind.RAW)
-    sentence_per_line = serializers.BooleanField(default=False)
 
 
 class LineSerializer(serializers.Serializer):
@@ -58,7 +86,10 @@ class StoredSentenceSerializer(serializers.Serializer):
 
 
 class Documents(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectViewSet):
-    """Uploaded files. One that is not `ready` has nothing in the corpus; see its `problems`."""
+    """Uploaded files. One that is not `ready` has nothing in the corpus; see its `preview`.
+
+    A zip becomes a document for each file. Importing or discarding the zip does so for them all.
+    """
 
     queryset = Document.objects.all()
     serializer_class = DocumentSerializer
@@ -72,11 +103,15 @@ class Documents(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectViewSet
         )
         return Response(JobSerializer(job).data, status=202)
 
-    @extend_schema(description="Remove or restore a document. Its decisions are kept.")
+    @extend_schema(
+        description="Set the source or licence; or remove or restore it, keeping its work."
+    )
     def partial_update(self, request: Request, **_: Any) -> Response:
         document = self.get_object()
-        hidden = validated(DocumentSerializer, request).get("hidden", document.hidden)
-        documents.set_hidden(document, hidden)
+        changes = validated(DocumentSerializer, request)
+        if "hidden" in changes:
+            documents.set_hidden(document, changes.pop("hidden"))
+        documents.change_settings(document, **changes)
         return Response(DocumentSerializer(document).data)
 
     @extend_schema(description="Discard an upload that was not imported.")
@@ -90,6 +125,12 @@ class Documents(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectViewSet
         options = validated(ImportSerializer, request)
         job = documents.start_import(self.get_object(), self.member.user, **options)
         return Response(JobSerializer(job).data, status=202)
+
+    @extend_schema(responses=BadLineSerializer(many=True))
+    @action(detail=True, url_path="bad-lines")
+    def bad_lines(self, request: Request, **_: Any) -> Response:
+        page = self.paginate_queryset(self.get_object().bad_lines.all())
+        return self.get_paginated_response(BadLineSerializer(page, many=True).data)
 
     @extend_schema(responses=StoredSentenceSerializer(many=True))
     @action(detail=True)

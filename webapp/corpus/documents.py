@@ -1,22 +1,29 @@
 """Adding, removing and restoring documents."""
 
 import hashlib
-from functools import partial
+from typing import Any
 
 from django.core.files.base import File
-from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from annotator.errors import GaryeoError
-from annotator.formats.decoding import check_size
+from annotator.formats import check_size, printable_name
 from webapp import bulk
 from webapp.accounts.models import User
 from webapp.corpus.models import Document, Eojeol, Sentence
+from webapp.corpus.models.documents import ANNOTATED_KINDS
 from webapp.jobs.lifecycle import enqueue
 from webapp.jobs.models import Job
 from webapp.precedents.counting import count_in
 from webapp.projects.models import Project
+
+# What the manager says about an upload. A zip hands these on to its files.
+SETTINGS = ("sentence_per_line", "plain_text", "text_column", "source", "licence", "model_labelled")
+
+
+class DuplicateError(GaryeoError):
+    pass
 
 
 def upload(
@@ -24,46 +31,66 @@ def upload(
     user: User,
     file: File,
     kind: str,
-    sentence_per_line: bool = False,
+    preview: bool = False,
     skip_bad_sentences: bool = False,
-    model_labelled: bool = False,
+    add_tags: bool = False,
+    **settings: Any,
 ) -> Job:
+    """Store a file, and start to import it or only to preview it. `settings` are of SETTINGS."""
     check_size(file.size)
     checksum = hashlib.sha256()
     for chunk in file.chunks():
         checksum.update(chunk)
     document = Document(
         project=project,
-        name="".join(filter(str.isprintable, file.name or ""))[:255],
+        name=printable_name(file.name or ""),
         kind=kind,
         checksum=checksum.hexdigest(),
-        sentence_per_line=sentence_per_line,
-        model_labelled=model_labelled,
         created_by=user,
+        **settings,
     )
     refuse_duplicate(document)
     document.file.save(document.name, file, save=False)
-    with project.locked():
-        document.save()
-        return start_import(document, user, skip_bad_sentences)
+    try:
+        with project.locked():
+            document.save()
+            return start_import(document, user, preview, skip_bad_sentences, add_tags)
+    except Exception:
+        document.file.delete(save=False)
+        raise
 
 
 def refuse_duplicate(document: Document) -> None:
-    same = document.project.documents.visible().filter(checksum=document.checksum)
-    if twin := same.filter(kind=document.kind).exclude(id=document.id).first():
-        raise GaryeoError(_("This file is already in the project, as “%s”.") % twin.name)
+    """A file may come in again as gold, or for another of its columns."""
+    kinds = ANNOTATED_KINDS if document.kind in ANNOTATED_KINDS else (document.kind,)
+    same = document.project.documents.visible().filter(checksum=document.checksum, kind__in=kinds)
+    column = document.preview.get("text_column", document.text_column)
+    for twin in same.exclude(id=document.id):
+        if not column or twin.preview.get("text_column") in (None, column):
+            raise DuplicateError(_("This file is already in the project, as “%s”.") % twin.name)
 
 
-def start_import(document: Document, user: User, skip_bad_sentences: bool) -> Job:
+def start_import(
+    document: Document,
+    user: User,
+    preview: bool = False,
+    skip_bad_sentences: bool = False,
+    add_tags: bool = False,
+    **settings: Any,
+) -> Job:
+    """For a zip, of every file in it that still waits. `settings` change how it is read."""
     with document.project.locked():
         _require_stalled(document)
+        change_settings(document, **settings)
         return enqueue(
             document.project,
             Job.Kind.IMPORT,
             user,
             document.name,
             document_id=document.id,
+            preview=preview,
             skip_bad_sentences=skip_bad_sentences,
+            add_tags=add_tags,
         )
 
 
@@ -71,7 +98,8 @@ def stalled(project: Project) -> QuerySet[Document]:
     """Uploads that are neither imported nor on their way: they wait for the manager."""
     importing = project.jobs.filter(kind=Job.Kind.IMPORT, status__in=Job.ACTIVE)
     ids = [job.arguments["document_id"] for job in importing]
-    return project.documents.filter(ready=False).exclude(id__in=ids)
+    waiting = project.documents.filter(ready=False).exclude(id__in=ids)
+    return waiting.exclude(archive__in=ids).exclude(members__in=ids)
 
 
 def _require_stalled(document: Document) -> None:
@@ -82,13 +110,32 @@ def _require_stalled(document: Document) -> None:
 def discard(document: Document) -> None:
     _require_stalled(document)
     delete_unimported(document)
+    forget_if_emptied(document.archive)
 
 
 def delete_unimported(document: Document) -> None:
+    for member in document.members.filter(ready=False):
+        delete_unimported(member)
     delete_sentences(document)
     with document.project.locked():
-        Document.objects.filter(id=document.id, ready=False).delete()
-        transaction.on_commit(partial(document.file.storage.delete, str(document.file.name)))
+        if unimported := Document.objects.filter(id=document.id, ready=False).first():
+            # The file goes first. A row without one can still be seen and discarded.
+            unimported.file.delete(save=False)
+            unimported.delete()
+
+
+def forget_if_emptied(archive: Document | None) -> None:
+    """A zip's row is only there to stand for those of its files that wait."""
+    if archive and not archive.members.filter(ready=False).exists():
+        delete_unimported(archive)
+
+
+def change_settings(document: Document, **settings: Any) -> None:
+    """For a zip, also those of its files that wait."""
+    with document.project.locked():
+        affected = Q(id=document.id) | Q(archive=document, ready=False)
+        Document.objects.filter(affected).update(**settings)
+        document.refresh_from_db()
 
 
 def delete_sentences(document: Document) -> None:

@@ -1,11 +1,15 @@
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from webapp.corpus import documents
-from webapp.corpus.forms import UploadForm
+from webapp.corpus.forms import CreditsForm, ReadingForm, UploadForm
 from webapp.corpus.loading import load_for_reading
+from webapp.corpus.models import Document
+from webapp.corpus.previews import preview_of, previews
 from webapp.forms import cleaned
 from webapp.jobs.views import job_panel
 from webapp.projects.access import project_page, project_view
@@ -16,7 +20,8 @@ from webapp.projects.models import Membership, Role
 def document_list(request: HttpRequest, member: Membership) -> HttpResponse:
     project = member.project
     if request.method == "POST":
-        documents.upload(project, member.user, **cleaned(UploadForm(request.POST, request.FILES)))
+        form = UploadForm(request.POST, request.FILES)
+        documents.upload(project, member.user, preview=True, **cleaned(form))
         return redirect("documents", project.id)
     imported = Paginator(project.documents.filter(ready=True).order_by("-id"), 50)
     return project_page(
@@ -25,20 +30,42 @@ def document_list(request: HttpRequest, member: Membership) -> HttpResponse:
         "corpus/documents.html",
         form=UploadForm(),
         page=imported.get_page(request.GET.get("page")),
-        stalled=documents.stalled(project),
+        previews=previews(project),
         **job_panel(project),
     )
 
 
 @project_view(Role.MANAGER)
 def document_detail(request: HttpRequest, member: Membership, document_id: int) -> HttpResponse:
-    document = get_object_or_404(member.project.documents, id=document_id, ready=True)
+    document = get_object_or_404(member.project.documents, id=document_id)
+    if not document.ready:
+        return _preview_page(request, member, document)
     ids = document.sentences.in_order().values_list("id", flat=True)
     page = Paginator(ids, 30).get_page(request.GET.get("page"))
-    sentences = load_for_reading(list(page))
     return project_page(
-        request, member, "corpus/document.html", document=document, page=page, sentences=sentences
+        request,
+        member,
+        "corpus/document.html",
+        document=document,
+        page=page,
+        sentences=load_for_reading(list(page)),
+        form=CreditsForm(initial={"source": document.source, "licence": document.licence}),
     )
+
+
+def _preview_page(request: HttpRequest, member: Membership, document: Document) -> HttpResponse:
+    if not documents.stalled(member.project).filter(id=document.id).exists():
+        return redirect("documents", member.project_id)
+    page = Paginator(document.members.filter(ready=False), 100).get_page(request.GET.get("page"))
+    preview = preview_of(document, list(page))
+    return project_page(request, member, "corpus/upload.html", preview=preview, page=page)
+
+
+@project_view(Role.MANAGER)
+def bad_lines(request: HttpRequest, member: Membership, document_id: int) -> HttpResponse:
+    document = get_object_or_404(member.project.documents, id=document_id)
+    page = Paginator(document.bad_lines.all(), 200).get_page(request.GET.get("page"))
+    return project_page(request, member, "corpus/bad_lines.html", document=document, page=page)
 
 
 @require_POST
@@ -47,9 +74,19 @@ def change_document(request: HttpRequest, member: Membership, document_id: int) 
     document = get_object_or_404(member.project.documents, id=document_id)
     match request.POST.get("action"):
         case "import" | "skip" as action:
-            documents.start_import(document, member.user, skip_bad_sentences=action == "skip")
+            skips, add_tags = action == "skip", "add_tags" in request.POST
+            documents.start_import(
+                document, member.user, skip_bad_sentences=skips, add_tags=add_tags
+            )
+        case "preview":
+            reading = cleaned(ReadingForm(request.POST))
+            documents.start_import(document, member.user, preview=True, **reading)
         case "discard":
             documents.discard(document)
         case "remove" | "restore" as action:
             documents.set_hidden(document, action == "remove")
+        case "credit":
+            documents.change_settings(document, **cleaned(CreditsForm(request.POST)))
+            messages.success(request, _("Saved."))
+            return redirect("document", member.project_id, document.id)
     return redirect("documents", member.project_id)

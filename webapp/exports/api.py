@@ -7,24 +7,26 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.formats import OUTPUT_FORMATS
-from webapp.api import validated
+from webapp.api import IdField, validated
 from webapp.exports import writing
 from webapp.exports.models import Export
+from webapp.exports.options import FormatSerializer
 from webapp.jobs.api import JobSerializer
 from webapp.projects.access import ProjectViewSet
 
 
 class ExportSerializer(serializers.ModelSerializer):
-    filename = serializers.CharField(read_only=True)
+    notes = serializers.ListField(
+        child=serializers.CharField(), read_only=True, help_text="`losses`, in words."
+    )
 
     class Meta:
         model = Export
         exclude = ("project", "file")
 
 
-class ExportOptionsSerializer(serializers.Serializer):
-    format = serializers.ChoiceField(OUTPUT_FORMATS, default="sejong")
+class ExportOptionsSerializer(FormatSerializer):
+    document = IdField(allow_null=True, default=None, help_text="Only this document.")
     include_gold = serializers.BooleanField(default=False)
     include_unfinished = serializers.BooleanField(default=False)
 

@@ -1,15 +1,13 @@
-from uuid import uuid4
-
 from django.db import models
 
+from annotator.formats import describe_losses
 from webapp.jobs.models import Job
 from webapp.projects.models import Project
 
-_EXTENSIONS = {"sejong": "txt", "two-column": "tsv", "jsonl": "jsonl"}
-
 
 def export_path(export: "Export", filename: str) -> str:
-    return f"projects/{export.project_id}/exports/{uuid4().hex}"
+    """Each attempt at a job uses the same name, and so replaces what a killed one left."""
+    return f"projects/{export.project_id}/exports/{export.job_id}"
 
 
 class Export(models.Model):
@@ -18,6 +16,9 @@ class Export(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="exports")
     job = models.OneToOneField(Job, models.PROTECT)
     format = models.CharField(max_length=20)
+    # annotator.formats.Options
+    options = models.JSONField(default=dict)
+    filename = models.CharField(max_length=100, default="")
     file = models.FileField(upload_to=export_path)
     created = models.DateTimeField(auto_now_add=True)
     sentences = models.PositiveIntegerField(default=0)
@@ -26,6 +27,8 @@ class Export(models.Model):
     # Unfinished sentences that the file does not hold.
     left_out = models.PositiveIntegerField(default=0)
     summary = models.TextField()
+    losses = models.JSONField(default=dict, help_text="Counts of what the format could not hold.")
+    sources = models.JSONField(default=list, help_text="Each document's source and licence.")
 
     class Meta:
         ordering = ("-id",)
@@ -34,10 +37,9 @@ class Export(models.Model):
         return self.filename
 
     @property
-    def stem(self) -> str:
-        """Sejong's readers expect an eight-character name, equal to the prefix of every id."""
-        return f"BTGY{self.job_id % 10_000:04d}"
+    def notes(self) -> list[str]:
+        return describe_losses(self.losses)
 
     @property
-    def filename(self) -> str:
-        return f"{self.stem}.{_EXTENSIONS[self.format]}"
+    def credited_sources(self) -> list[dict[str, str]]:
+        return [entry for entry in self.sources if entry["source"] or entry["licence"]]

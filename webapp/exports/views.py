@@ -16,13 +16,13 @@ from webapp.projects.models import Membership, Role
 def export_list(request: HttpRequest, member: Membership) -> HttpResponse:
     project = member.project
     if request.method == "POST":
-        writing.start_export(project, member.user, **cleaned(ExportForm(request.POST)))
+        writing.start_export(project, member.user, **cleaned(ExportForm(project, request.POST)))
         return redirect("exports", project.id)
     return project_page(
         request,
         member,
         "exports/list.html",
-        form=ExportForm(),
+        form=ExportForm(project),
         counts=totals(project.documents.to_annotate()),
         page=Paginator(project.exports.all(), 20).get_page(request.GET.get("page")),
         **job_panel(project, Job.Kind.EXPORT),

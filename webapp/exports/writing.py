@@ -1,18 +1,24 @@
 """The export job."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from tempfile import TemporaryFile
+from typing import Any
 
 from django.core.files.base import File
+from django.core.files.storage import default_storage
 from django.http import FileResponse
 from django.utils.translation import gettext as _
 
 from annotator import corpus, formats
 from annotator.errors import GaryeoError
-from annotator.progress import in_steps
+from annotator.formats.losses import Loss
+from annotator.progress import batches
 from webapp.accounts.models import User
 from webapp.corpus.loading import load_sentences
-from webapp.exports.models import Export
+from webapp.corpus.models import Document
+from webapp.exports.models import Export, export_path
+from webapp.exports.options import options_from
 from webapp.jobs.lifecycle import enqueue
 from webapp.jobs.models import Job
 from webapp.jobs.running import Run
@@ -24,14 +30,39 @@ from webapp.quality.status import project_status
 def start_export(
     project: Project,
     user: User,
-    format: str = "sejong",
+    document: int | None = None,
     include_gold: bool = False,
     include_unfinished: bool = False,
+    **choices: Any,
 ) -> Job:
-    if include_unfinished and format != "jsonl":
+    """`choices` are the fields of `formats.Options`."""
+    options = options_from(choices)
+    if include_unfinished and options.format != "jsonl":
         raise GaryeoError(_("Only jsonl can mark an eojeol as pending, so only it can hold them."))
-    options = {"include_gold": include_gold, "include_unfinished": include_unfinished}
-    return enqueue(project, Job.Kind.EXPORT, user, format, format=format, **options)
+    if document and not project.documents.visible().filter(id=document).exists():
+        raise GaryeoError(_("That document is not in the project."))
+    return enqueue(
+        project,
+        Job.Kind.EXPORT,
+        user,
+        options.format,
+        options=asdict(options),
+        document_id=document,
+        include_gold=include_gold,
+        include_unfinished=include_unfinished,
+    )
+
+
+def describe(document: Document, sentences: Iterable[corpus.Sentence]) -> formats.Document:
+    """A stored document as the writer takes it."""
+    return formats.Document(
+        sentences,
+        name=document.name,
+        metadata=document.metadata,
+        source=document.source,
+        licence=document.licence,
+        tagset=document.project.conventions.tagset.name,
+    )
 
 
 def download(export: Export) -> FileResponse:
@@ -43,39 +74,73 @@ def download(export: Export) -> FileResponse:
     )
 
 
-def write_export(run: Run, format: str, include_gold: bool, include_unfinished: bool) -> str:
+def write_export(
+    run: Run,
+    options: dict[str, Any],
+    document_id: int | None,
+    include_gold: bool,
+    include_unfinished: bool,
+) -> str:
     project = run.project
     if earlier_attempt := project.exports.filter(job=run.job).first():
-        return earlier_attempt.summary
+        return " ".join([earlier_attempt.summary, *earlier_attempt.notes])
+    export = Export(project=project, job=run.job, format=options["format"], options=options)
+    path = export_path(export, "")
+    default_storage.delete(path)
     # Otherwise the file could hold eojeols that only a replaced threshold accepts.
     apply_rules(run)
     before = project_status(project)
-    export = Export(project=project, job=run.job, format=format)
-    sentences = _sentences(run, export, include_gold, include_unfinished)
+    chosen = project.documents.visible() if include_gold else project.documents.to_annotate()
+    if document_id:
+        chosen = project.documents.visible().filter(id=document_id)
+    documents = list(chosen)
+    try:
+        _write_file(run, export, documents, include_unfinished)
+        with project.locked():
+            run.confirm()
+            after = project_status(project)
+            is_steady = (before.verified, before.rules) == (after.verified, after.rules)
+            # A bound on the whole corpus says nothing about a part of it.
+            is_whole = set(project.documents.to_annotate()) <= set(documents) and not (
+                export.left_out or Loss.REJECTED in export.losses
+            )
+            is_covered = after.verified and is_steady and is_whole
+            export.summary = _summary(export, after.statement if is_covered else "")
+            export.save()
+    except Exception:
+        # Another attempt may own the name by now, and then only a file under another is ours.
+        if export.file.name not in (None, "", path) or not run.was_taken_over():
+            default_storage.delete(export.file.name or path)
+        raise
+    return " ".join([export.summary, *export.notes])
+
+
+def _write_file(
+    run: Run, export: Export, documents: list[Document], include_unfinished: bool
+) -> None:
+    writer = formats.Writer(formats.Options(**export.options), number=run.job.id)
+    total = sum(document.sentence_count for document in documents)
+    described = (
+        describe(document, _sentences(run, export, document, total, include_unfinished))
+        for document in documents
+    )
     with TemporaryFile() as file:
-        file.writelines(formats.write(sentences, format, export.stem, project.name))
+        file.writelines(writer.write(described))
         if not export.sentences:
             raise GaryeoError(_("No sentence is finished yet, so there is nothing to export."))
-        export.file.save(export.filename, File(file), save=False)
-    with project.locked():
-        after = project_status(project)
-        is_steady = (before.verified, before.rules) == (after.verified, after.rules)
-        # A bound on the whole corpus says nothing about the part that happens to be finished.
-        is_covered = after.verified and is_steady and not export.left_out
-        export.summary = _summary(export, after.statement if is_covered else "")
-        export.save()
-    return export.summary
+        run.confirm()
+        export.file.save(writer.filename, File(file), save=False)
+    export.filename, export.losses, export.sources = writer.filename, writer.losses, writer.sources
+    export.sentences -= writer.losses[Loss.REJECTED]
+    export.eojeols -= writer.losses[Loss.REJECTED_EOJEOLS]
 
 
 def _sentences(
-    run: Run, export: Export, include_gold: bool, include_unfinished: bool
+    run: Run, export: Export, document: Document, total: int, include_unfinished: bool
 ) -> Iterator[corpus.Sentence]:
-    stored = (
-        run.project.sentences.visible() if include_gold else run.project.sentences.to_annotate()
-    )
-    ids = list(stored.in_order().values_list("id", flat=True))
     rules = run.project.rules
-    for step in in_steps(ids, 500, _("Exporting"), run.progress):
+    for step in batches(list(document.sentences.in_order().values_list("id", flat=True)), 500):
+        run.progress(_("Exporting"), export.sentences + export.left_out, total)
         # The states come from the same query as the analyses, so they cannot have moved apart.
         for sentence in load_sentences(step, with_candidates=export.format == "jsonl"):
             is_pending = any(eojeol.review for eojeol in sentence.eojeols)

@@ -4,6 +4,8 @@ from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from annotator.errors import Problem
+from annotator.formats import ZIP
 from webapp.corpus.models.states import Tally
 from webapp.projects.models import Membership, Project
 
@@ -31,7 +33,12 @@ class Document(Tally):
     kind = models.CharField(max_length=20, choices=Kind)
     file = models.FileField(upload_to=upload_path)
     checksum = models.CharField(max_length=64)
+    # The zip that it came in, until every file of that is imported or discarded.
+    archive = models.ForeignKey("self", models.SET_NULL, null=True, related_name="members")
+    # How to read it; see annotator.formats.CorpusFile.
     sentence_per_line = models.BooleanField(default=False)
+    plain_text = models.BooleanField(default=False)
+    text_column = models.CharField(max_length=255, blank=True)
     # Gold that a model made. It trains models, but no score on it means anything.
     model_labelled = models.BooleanField(default=False)
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT)
@@ -47,9 +54,14 @@ class Document(Tally):
     format = models.CharField(max_length=20, blank=True)
     sentence_count = models.PositiveIntegerField(default=0)
     finished_count = models.PositiveIntegerField(default=0)
-    # Sentences that could not be read, and the line and cause of the first of them.
+    # Sentences that could not be read; see BadLine.
     problem_count = models.PositiveIntegerField(default=0)
-    problems = models.JSONField(default=list)
+    # Why nothing of it can be read.
+    error = models.TextField(blank=True)
+    # What reading it has shown; see corpus.inspection.
+    preview = models.JSONField(default=dict)
+    # The file's header and the like, which an export puts back.
+    metadata = models.JSONField(default=dict)
 
     objects = DocumentQuerySet.as_manager()
 
@@ -58,6 +70,29 @@ class Document(Tally):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_archive(self) -> bool:
+        return self.format == ZIP
+
+    @property
+    def problems(self) -> list[str]:
+        """The first few."""
+        return list(map(str, self.bad_lines.all()[:20])) if self.problem_count else []
+
+
+class BadLine(models.Model):
+    """A sentence of an upload that could not be read."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="bad_lines")
+    line = models.PositiveBigIntegerField()
+    cause = models.TextField()
+
+    class Meta:
+        ordering = ("id",)
+
+    def __str__(self) -> str:
+        return str(Problem(self.line, self.cause))
 
 
 ANNOTATED_KINDS = (Document.Kind.RAW, Document.Kind.PROPOSALS)

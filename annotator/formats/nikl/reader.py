@@ -1,0 +1,134 @@
+"""Reading NIKL's analysed and raw corpora."""
+
+from collections import defaultdict
+from functools import partial
+from operator import itemgetter
+from typing import Any
+
+from annotator.corpus import Sentence
+from annotator.errors import GaryeoError, Problem
+from annotator.formats import kept
+from annotator.formats.decoding import Source
+from annotator.formats.raw import read_passage
+from annotator.formats.records import Cursor, field
+from annotator.formats.rows import Items, Row, build_sentence
+from annotator.notation import checked_analysis
+from annotator.text import raw_sentence
+from annotator.translation import gettext
+
+_PASSAGES = ("sentence", "paragraph", "utterance")
+_MORPHEME_KEYS = ("morpheme", "MP")
+_OWN_KEYS = ("id", "form", "word", "sentence", *_MORPHEME_KEYS)
+
+
+def read(source: Source) -> Items:
+    cursor, root = Cursor(source), source.kept.setdefault("header", {})
+    for key in cursor.keys():  # noqa: SIM118
+        if key != "document" or cursor.peek() != "[":
+            _keep(root, key, cursor)
+            continue
+        for _ in cursor.elements():
+            if cursor.peek() == "n":
+                cursor.value()
+            else:
+                yield from _read_document(cursor, source)
+    cursor.finish()
+    root.pop("document", None)
+
+
+def _keep(record: dict[str, Any], key: str, cursor: Cursor) -> None:
+    value = cursor.value()
+    try:
+        record |= kept.storable({key: value})
+    except GaryeoError as error:
+        raise GaryeoError(str(Problem(cursor.line, str(error)))) from None
+
+
+def _read_document(cursor: Cursor, source: Source) -> Items:
+    """The last sentence is held back, to carry the keys that follow it."""
+    opening: dict[str, Any] = {}
+    closing: dict[str, Any] = {}
+    last: Sentence | Problem | None = None
+    for key in cursor.keys():  # noqa: SIM118
+        if key not in _PASSAGES or cursor.peek() != "[":
+            _keep(closing if last else opening, key, cursor)
+            continue
+        repeated = opening if kept.is_repeatable(opening) else {"id": opening.get("id")}
+        for line in cursor.elements():
+            for item in _read_passage(cursor.value(), key, line, source):
+                if sentence := item.text_only if isinstance(item, Problem) else item:
+                    own = sentence.metadata.get(kept.NIKL, {})
+                    sentence.metadata[kept.NIKL] = own | {"document": repeated if last else opening}
+                if last:
+                    yield last
+                last = item
+    if isinstance(last, Sentence) and closing:
+        last.metadata[kept.NIKL]["document_end"] = closing
+    if last:
+        yield last
+
+
+def _read_passage(record: object, kind: str, line: int, source: Source) -> Items:
+    if record is None:
+        return
+    try:
+        nested = isinstance(record, dict) and kind != "sentence" and record.get("sentence")
+        for part in nested if isinstance(nested, list) else ():
+            yield from _read_passage(part, "sentence", line, source)
+        if not nested or not isinstance(nested, list):
+            yield from _read_record(record, kind, line, source)
+    except GaryeoError as error:
+        yield Problem(line, str(error))
+
+
+def _read_record(record: Any, kind: str, line: int, source: Source) -> Items:
+    text = field(record, "form", str)
+    others = {key: value for key, value in record.items() if key not in _OWN_KEYS}
+    text, source_id, others = kept.storable([text, str(record.get("id", "")), others])
+    metadata = {kept.NIKL: {"keys": others}} if others else {}
+    morphemes = record.get("morpheme") or record.get("MP")
+    if morphemes:
+        yield _read_analysed(record, morphemes, text, line, source_id, metadata)
+        return
+    is_one = kind != "paragraph" or source.sentence_per_line
+    for sentence in read_passage(text, line, source_id, metadata, is_one):
+        yield Problem(line, gettext("the sentence has no morphemes"), text_only=sentence)
+
+
+def _read_analysed(
+    record: Any, morphemes: object, text: str, line: int, source_id: str, metadata: dict[str, Any]
+) -> Sentence | Problem:
+    sentence = raw_sentence(text, line)
+    sentence.source_id, sentence.metadata = source_id, metadata
+    try:
+        if record.get("word"):
+            words = {_number(w, "id"): field(w, "form", str) for w in field(record, "word", list)}
+            kept.storable(list(words.values()))
+        else:
+            words = dict(enumerate(sentence.surfaces, start=1))
+        by_word = defaultdict(list)
+        for morpheme in morphemes if isinstance(morphemes, list) else [None]:
+            pair = field(morpheme, "form", str).strip(), field(morpheme, "label", str).strip()
+            by_word[_number(morpheme, "word_id")].append((_number(morpheme, "position", 0), pair))
+        if by_word.keys() != words.keys():
+            raise GaryeoError(gettext("the word ids of the morphemes and of the words differ"))
+    except GaryeoError as error:
+        return Problem(line, str(error), text_only=sentence if sentence.eojeols else None)
+    rows = []
+    for id, surface in words.items():
+        pairs = [pair for _, pair in sorted(by_word[id], key=itemgetter(0))]
+        rows.append(Row(line, surface.strip(), partial(checked_analysis, pairs)))
+    item = build_sentence(rows, text, source_id, metadata)
+    # The text may hold invisible characters between spaces, which are no words.
+    if isinstance(item, Sentence) and item.surfaces == sentence.surfaces:
+        item.text = text
+    return item
+
+
+def _number(record: Any, key: str, default: int | None = None) -> int:
+    """Tools that pass the file through a table write 1 as "1" or 1.0."""
+    value = record.get(key, default) if isinstance(record, dict) else None
+    if type(value) is int:
+        return value
+    digits = str(value).removesuffix(".0")
+    return int(digits) if digits.isdecimal() and len(digits) < 10 else field(record, key, int)

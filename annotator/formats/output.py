@@ -1,0 +1,58 @@
+"""What every format's writer is given."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from annotator.corpus import Sentence
+from annotator.formats.losses import Loss
+
+
+@dataclass
+class Document:
+    sentences: Iterable[Sentence]
+    name: str = ""
+    # `CorpusFile.metadata` of the file that it came from.
+    metadata: dict[str, Any] = field(default_factory=dict)
+    source: str = ""
+    licence: str = ""
+    # The name of its tag set. If blank, the first sentences tell.
+    tagset: str = ""
+
+    @property
+    def credits(self) -> dict[str, str]:
+        named = {"source": self.source, "licence": self.licence}
+        return {key: one_line(value) for key, value in named.items() if value.strip()}
+
+    def came_from(self, *formats: str) -> bool:
+        """Only then did our own reader write its sentences' metadata, and it can be relied on."""
+        return self.metadata.get("format") in formats
+
+
+@dataclass
+class Output:
+    """One file being written."""
+
+    # Its name without the extension. Sejong's and NIKL's readers expect the ids to agree with it.
+    stem: str
+    with_tags: bool
+    losses: Counter[str]
+
+    def lose(self, loss: Loss, count: int = 1) -> None:
+        if count:
+            self.losses[loss.value] += count
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def identified(sentences: Iterable[Sentence], prefix: str) -> Iterator[tuple[str, Sentence]]:
+    """An id for each: the source's, made distinct where people have split a sentence."""
+    previous, repeats = "", 0
+    for number, sentence in enumerate(sentences, start=1):
+        id = sentence.source_id or f"{prefix}.{number}"
+        repeats = repeats + 1 if id == previous else 0
+        previous = id
+        yield f"{id}-{repeats + 1}" if repeats else id, sentence

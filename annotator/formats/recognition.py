@@ -1,0 +1,89 @@
+"""Telling a text file's format from its first lines."""
+
+import re
+from collections import Counter
+
+from annotator.errors import GaryeoError
+from annotator.formats import (
+    conllu,
+    dprk,
+    espresso,
+    jsonl,
+    kiwi,
+    klue,
+    nikl,
+    tables,
+    treebank,
+    two_column,
+)
+from annotator.formats.decoding import LINE_END, Source
+from annotator.formats.sejong import reader as sejong
+from annotator.formats.sejong.layout import SPOKEN, WRITTEN, marking_header
+from annotator.translation import gettext
+
+RAW = "raw"
+
+# The first that fits a line gets its vote.
+_SIGNATURES = {
+    WRITTEN: sejong.WRITTEN_SIGNATURE,
+    SPOKEN: sejong.SPOKEN_SIGNATURE,
+    "jsonl": jsonl.SIGNATURE,
+    "conllu": conllu.SIGNATURE,
+    "klue": klue.SIGNATURE,
+    "espresso": espresso.SIGNATURE,
+    "kiwi": kiwi.SIGNATURE,
+    "two-column": two_column.SIGNATURE,
+    "sejong-treebank": treebank.SIGNATURE,
+    "dprk": dprk.SIGNATURE,
+    "json-lines": re.compile(r'\s*\{\s*"[^"]*"\s*:.*\}\s*'),
+}
+_JSON_OBJECT = re.compile(r'\s*\{\s*"[^"\n]*"\s*:')
+_JSON_ARRAY = re.compile(r'\s*\[\s*(?:\{\s*"[^"\n]*"\s*:|"(?:[^"\\\n]|\\.)*+"\s*,\s*")')
+_NIKL_DOCUMENTS = re.compile(r'"document"\s*:\s*\[\s*(?:null\s*,\s*)*+(?:\{|null|\])')
+_NIKL_MORPHEMES = re.compile(r'"(?:morpheme|MP)"\s*:\s*\[\s*\{')
+_MARKUP = re.compile(r"\s*<(?:\?xml|!DOCTYPE|html)\b", re.IGNORECASE)
+_LINES = 300
+_LINE_LENGTH = 4_000
+
+
+def recognise(source: Source, is_plain_text: bool) -> dict[str, str]:
+    """The format, and a table's delimiter."""
+    head = next((piece for piece in source.pieces() if piece.strip()), None)
+    if head is None:
+        raise GaryeoError(gettext("The file is empty: it has no sentences."))
+    if is_plain_text:
+        return {"format": RAW}
+    lines = LINE_END.split(head.lstrip("\r\n"))
+    if _JSON_OBJECT.match(head) and _NIKL_DOCUMENTS.search(head) and '"eojeols"' not in head:
+        return {"format": nikl.ANALYSED if _NIKL_MORPHEMES.search(head) else nikl.RAW}
+    if _JSON_ARRAY.match(head):
+        return {"format": "json-array"}
+    if format := _vote(lines):
+        return {"format": format}
+    if _JSON_OBJECT.match(head):
+        if len(lines[0]) > _LINE_LENGTH or lines[0].rstrip().endswith("}"):
+            return {"format": "jsonl" if '"eojeols"' in lines[0] else "json-lines"}
+        raise GaryeoError(
+            gettext("This JSON is neither NIKL's, nor an array of records, nor a record a line.")
+        )
+    if _MARKUP.match(head):
+        raise GaryeoError(gettext("This is XML or HTML. Save its text as a plain text file."))
+    delimiter = tables.delimiter_if_table(lines[:_LINES], source.name, bool(source.text_column))
+    if delimiter:
+        return {"format": "tsv" if delimiter == "\t" else "csv", "delimiter": delimiter}
+    return {"format": RAW}
+
+
+def _vote(lines: list[str]) -> str:
+    filled = [line[:_LINE_LENGTH] for line in lines if line.strip()]
+    is_sejong = bool(filled and sejong.ENVELOPE.fullmatch(filled[0]))
+    body = [line for _, line, in_header in marking_header(enumerate(filled)) if not in_header]
+    votes = Counter(
+        next((name for name, signature in _SIGNATURES.items() if signature.fullmatch(line)), "")
+        for line in body[:_LINES]
+    )
+    # Raw text may quote a line of any format. Only a Sejong header outweighs the rows.
+    share = votes.pop("", 0) / max(len(body[:_LINES]), 1)
+    if not votes or (share > 0.75 and not is_sejong):
+        return WRITTEN if is_sejong else ""
+    return votes.most_common(1)[0][0]

@@ -1,0 +1,204 @@
+"""Raw text in one column of a table: CSV, TSV, xlsx, JSON lines or a JSON array."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, takewhile
+from typing import Any
+
+from annotator.errors import GaryeoError, Problem, quote
+from annotator.formats import kept
+from annotator.formats.cells import Rows, delimited_rows, delimiter_of, sheets
+from annotator.formats.decoding import Source
+from annotator.formats.raw import read_passage
+from annotator.formats.records import Cursor, json_lines
+from annotator.formats.rows import Items
+from annotator.hangul import compose
+from annotator.translation import gettext
+
+Record = tuple[int, dict[str, Any]]
+
+_TEXT_NAMES = (
+    "text sentence sentences form content contents body document paragraph utterance "
+    "문장 본문 내용 텍스트 원문 발화"
+).split()
+_ID_NAMES = ("id", "sent_id", "sentence_id", "번호", "아이디")
+_KOREAN = re.compile("[가-힣\u1100-\u11ff]")
+_LABEL = re.compile(r"[^\W\d](?:[\w ()/#.:-]{0,38}[\w)])?")
+_CODE = re.compile(r"[!-~]+")
+_SAMPLE_ROWS = 100
+
+
+class ColumnError(GaryeoError):
+    """The text column has to be chosen."""
+
+    def __init__(self, cause: str, columns: list[str]) -> None:
+        listed = ", ".join(map(quote, columns[:30]))
+        super().__init__(f"{cause} {gettext('The columns are: {names}.').format(names=listed)}")
+        self.columns = columns
+
+
+def delimiter_if_table(lines: list[str], name: str, is_expected: bool) -> str:
+    """Prose has commas too. A table also has a header, or a column of numbers or codes."""
+    is_named = name.lower().endswith((".csv", ".tsv"))
+    first = next((line for line in lines if line.strip()), "").strip().strip('"').lower()
+    if first in _TEXT_NAMES and (is_named or is_expected or first.isascii()):
+        return "\t" if name.lower().endswith(".tsv") else ","
+    delimiter = delimiter_of(lines)
+    if is_expected or not delimiter:
+        return delimiter or ("," if is_expected else "")
+    rows = [row[1] for row in delimited_rows(enumerate(lines), delimiter) if isinstance(row, tuple)]
+    _, rows = _without_titles(rows)
+    if len(rows) < 2:
+        return ""
+    if any(_key(cell) in _TEXT_NAMES for cell in rows[0]):
+        return delimiter
+    later_cells = [cell for row in rows for cell in row[1:] if cell.strip()]
+    is_prose = delimiter != "\t" and 2 * sum(c[0] == " " for c in later_cells) > len(later_cells)
+    is_even = sum(len(row) == len(rows[0]) for row in rows) >= 0.9 * len(rows)
+    columns = zip(*(row for row in rows[1:] if len(row) == len(rows[0])), strict=True)
+    has_codes = any(all(_CODE.fullmatch(cell.strip()) for cell in column) for column in columns)
+    is_table = is_even and (is_named or has_codes or _is_header(rows))
+    return delimiter if is_table and later_cells and not is_prose else ""
+
+
+def _key(name: str) -> str:
+    return compose(name).strip().lower()
+
+
+def _filled(row: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def _without_titles(rows: list[list[str]]) -> tuple[list[list[str]], list[list[str]]]:
+    """The title rows above a header, and the rest."""
+    titles = list(takewhile(lambda row: _filled(row) == 1, rows[:10]))
+    for skipped in range(len(titles), -1, -1):
+        rest = rows[skipped:]
+        is_wider = bool(rest) and _filled(rest[0]) > 1 and _is_header(rest)
+        if is_wider or (rest and any(_key(cell) in _TEXT_NAMES for cell in rest[0])):
+            return rows[:skipped], rest
+    return [], rows
+
+
+def _is_header(rows: list[list[str]]) -> bool:
+    """Whether the first row is short labels, unlike the rows under it."""
+    labels = [compose(cell).strip() for cell in rows[0] if cell.strip()]
+    if any(_key(label) in _TEXT_NAMES for label in labels):
+        return True
+    if not all(_LABEL.fullmatch(label) and len(label.split()) <= 2 for label in labels):
+        return False
+    below = [cell for row in rows[1:] for cell in row]
+    is_foreign = not any(map(_KOREAN.search, labels)) and any(map(_KOREAN.search, below))
+    odd_rows = [row for row in rows[1:] if not all(map(_LABEL.fullmatch, filter(None, row)))]
+    return is_foreign or (len(labels) > 1 and 2 * len(odd_rows) >= len(rows))
+
+
+def with_header(rows: Rows, titles: list[str]) -> Iterator[Record | Problem]:
+    """Each row by its columns' names, or by their numbers if it has none. Adds to `titles`."""
+    sample = list(islice(rows, _SAMPLE_ROWS))
+    above, rest = _without_titles([row[1] for row in sample if isinstance(row, tuple)])
+    titles += [cell for row in above for cell in row if cell.strip()]
+    has_header = bool(rest) and _is_header(rest)
+    header = rest[0] if has_header else [""] * max(map(len, rest), default=0)
+    names = [compose(cell).strip() or str(number) for number, cell in enumerate(header, start=1)]
+    counts = Counter(names)
+    names = [f"{name} ({at})" if counts[name] > 1 else name for at, name in enumerate(names, 1)]
+    to_skip = len(above) + has_header
+    for row in chain(sample, rows):
+        if isinstance(row, Problem):
+            yield row
+        elif to_skip:
+            to_skip -= 1
+        elif _filled(row[1][len(names) :]):
+            cause = gettext("the row has more cells than the {count} columns; quote its text")
+            yield Problem(row[0], cause.format(count=len(names)))
+        # Files that were joined repeat the header.
+        elif row[1] != header:
+            yield row[0], dict.fromkeys(names, "") | dict(zip(names, row[1], strict=False))
+
+
+def read_delimited(source: Source) -> Items:
+    rows = delimited_rows(source.lines(), source.kept["delimiter"])
+    return _read(with_header(rows, source.kept.setdefault("header", [])), source)
+
+
+def read_workbook(source: Source) -> Items:
+    """Every sheet that has the text column."""
+    chosen, titles = source.text_column, source.kept.setdefault("header", [])
+    unread: list[tuple[str, ColumnError]] = []
+    for name, rows in sheets(source.file):
+        try:
+            yield from _read(with_header(rows, titles), source, chosen)
+            chosen = chosen or source.kept.get("text_column", "")
+        except ColumnError as error:
+            unread.append((name, error))
+    if unread and "text_column" not in source.kept:
+        raise unread[0][1]
+    for name, _ in unread:
+        yield Problem(1, gettext("the sheet {name} has no text column").format(name=quote(name)))
+
+
+def read_json_lines(source: Source) -> Items:
+    return _read(_objects(json_lines(source)), source)
+
+
+def read_json_array(source: Source) -> Items:
+    cursor = Cursor(source)
+    yield from _read(_objects((line, cursor.value()) for line in cursor.elements()), source)
+    cursor.finish()
+
+
+def _objects(values: Iterable[tuple[int, Any]]) -> Iterator[Record | Problem]:
+    for number, value in values:
+        try:
+            if isinstance(value, Problem):
+                yield value
+            else:
+                yield number, kept.storable(value if isinstance(value, dict) else {"text": value})
+        except GaryeoError as error:
+            yield Problem(number, str(error))
+
+
+def _read(records: Iterator[Record | Problem], source: Source, chosen: str = "") -> Items:
+    sample = list(islice(records, _SAMPLE_ROWS))
+    rows = [record[1] for record in sample if isinstance(record, tuple)]
+    column = chosen or source.text_column
+    if rows:
+        columns = list(dict.fromkeys(name for row in rows for name in row))
+        column = _find(column, columns) if column else _guess(columns, rows)
+        source.kept |= {"columns": columns[:200], "text_column": column}
+    for record in chain(sample, records):
+        if isinstance(record, Problem):
+            yield record
+            continue
+        number, row = record
+        text = row.pop(column, None)
+        if not isinstance(text, str) or not text.strip():
+            yield Problem(number, gettext("{column} holds no text").format(column=quote(column)))
+            continue
+        id_name = next((name for name in row if _key(name) in _ID_NAMES), None)
+        source_id = "" if id_name is None else str(row.pop(id_name)).strip()
+        others = {name: value for name, value in row.items() if value != ""}
+        metadata = {kept.COLUMNS: others} if others else {}
+        yield from read_passage(text, number, source_id, metadata, source.sentence_per_line)
+
+
+def _find(wanted: str, columns: list[str]) -> str:
+    numbered = {str(number): name for number, name in enumerate(columns, start=1)}
+    names = numbered | {_key(name): name for name in columns} | {name: name for name in columns}
+    if (name := names.get(wanted, names.get(_key(wanted)))) is None:
+        raise ColumnError(gettext("There is no column {name}.").format(name=quote(wanted)), columns)
+    return name
+
+
+def _guess(columns: list[str], rows: list[dict[str, Any]]) -> str:
+    """Only where there is one candidate."""
+    texts = {name: [r[name] for r in rows if isinstance(r.get(name), str)] for name in columns}
+    korean = [name for name in columns if any(map(_KOREAN.search, texts[name]))]
+    named = [name for name in korean or columns if _key(name) in _TEXT_NAMES]
+    spaced = [name for name in korean if any(len(text.split()) > 1 for text in texts[name])]
+    candidates = named or spaced or korean or columns
+    if len(candidates) != 1:
+        raise ColumnError(gettext("Choose the column that holds the text."), columns)
+    return candidates[0]

@@ -1,0 +1,260 @@
+"""Writing documents in any format. Exports, releases and commands all come through here."""
+
+import codecs
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from pathlib import PurePosixPath
+
+import orjson
+
+from annotator import tagsets
+from annotator.corpus import Sentence
+from annotator.errors import GaryeoError, quote
+from annotator.formats import conllu, conllx, espresso, jsonl, kept, khaiii, tokenised, two_column
+from annotator.formats.losses import UNCONVERTED, Loss, describe_losses
+from annotator.formats.nikl import writer as nikl
+from annotator.formats.output import Document, Output
+from annotator.formats.sejong import writer as sejong
+from annotator.notation import format_analysis, reads_back
+from annotator.tagsets import conversion
+from annotator.translation import gettext
+
+ENCODINGS = ("utf-16", "utf-8")
+_SENTENCES_TO_TELL_TAGS = 200
+
+
+@dataclass(frozen=True)
+class Format:
+    write: Callable[[Iterable[Document], Output], Iterator[str]]
+    extension: str
+    # What it holds, or counts the loss of by itself.
+    holds: tuple[Loss, ...] = ()
+    # Other tools expect this of the file's name. A number completes it.
+    stem: str = "garyeo-{}"
+    stem_pattern: str = r"[\w.-]+"
+
+
+_SEJONG_NAME = ("BTGY{:04d}", r"[0-9A-Z_]{4}[0-9]{4}")
+_CONLLU_HOLDS = (Loss.IDS, Loss.CREDITS, Loss.SYNTAX, Loss.AMBIGUOUS)
+_NIKL_HOLDS = (Loss.IDS, Loss.CREDITS, Loss.SPACING, Loss.AMBIGUOUS)
+FORMATS = {
+    "sejong": Format(sejong.write, "txt", (Loss.CREDITS,), *_SEJONG_NAME),
+    "two-column": Format(two_column.write, "tsv"),
+    "khaiii": Format(khaiii.write, "txt", (Loss.CREDITS, Loss.AMBIGUOUS), *_SEJONG_NAME),
+    "espresso": Format(espresso.write, "txt"),
+    "nikl": Format(nikl.write, "json", _NIKL_HOLDS, "NXMP{:010d}"),
+    "conllu": Format(conllu.write, "conllu", _CONLLU_HOLDS),
+    "conllx": Format(conllx.write, "conll", (Loss.SYNTAX, Loss.AMBIGUOUS)),
+    "berkeley": Format(tokenised.write_berkeley, "txt", (Loss.SPACING, Loss.AMBIGUOUS)),
+    "morphemes": Format(tokenised.write_morphemes, "txt", (Loss.SPACING, Loss.AMBIGUOUS)),
+    "jsonl": Format(jsonl.write, "jsonl", tuple(loss for loss in Loss if loss != Loss.HEADER)),
+}
+_LOSS_OF_KEY = {
+    kept.HEADS: Loss.SYNTAX,
+    kept.TREE: Loss.SYNTAX,
+    kept.CONLLU: Loss.SYNTAX,
+    kept.SEJONG: Loss.MARKUP,
+    kept.ELEMENT: Loss.MARKUP,
+}
+
+
+@dataclass(frozen=True)
+class Options:
+    format: str = "sejong"
+    # Blank is the format's own: UTF-16 for sejong, and UTF-8 for the others.
+    encoding: str = ""
+    # The tag set to convert to. Blank changes no tag.
+    tagset: str = ""
+    # For berkeley and morphemes. The other formats always have tags.
+    with_tags: bool = False
+    # A zip with a file for each document, and sources.json.
+    zipped: bool = False
+
+    def __post_init__(self) -> None:
+        for value, known in (
+            (self.format, tuple(FORMATS)),
+            (self.encoding or "utf-8", ENCODINGS),
+            (self.tagset or "sejong", conversion.TARGETS),
+        ):
+            if value not in known:
+                cause = gettext("{value} is not one of {known}.")
+                raise GaryeoError(cause.format(value=quote(value), known=", ".join(known)))
+        if self.encoding == "utf-16" and self.format != "sejong":
+            raise GaryeoError(gettext("Only sejong is written in UTF-16."))
+
+    @property
+    def extension(self) -> str:
+        return "zip" if self.zipped else FORMATS[self.format].extension
+
+
+class Writer:
+    """Writes one file. The same documents, options and number always give the same bytes."""
+
+    def __init__(self, options: Options, number: int = 1, stem: str = "") -> None:
+        """`stem` is the name that the file will get; without one, `number` makes a name."""
+        self.options, self._format = options, FORMATS[options.format]
+        fits = re.fullmatch(self._format.stem_pattern, stem) and not options.zipped
+        self._stem = stem if fits else self._new_stem(number)
+        self._name = f"garyeo-{number}" if options.zipped else self._stem
+        self.losses: Counter[str] = Counter()
+        # Each document's name, source and licence.
+        self.sources: list[dict[str, str]] = []
+        self._sentences = 0
+
+    @property
+    def filename(self) -> str:
+        """Once written. A lone Sejong or NIKL file keeps the name that its ids start with."""
+        return f"{self._name}.{self.options.extension}"
+
+    @property
+    def notes(self) -> list[str]:
+        """Once written: what the format could not hold, and how often."""
+        return describe_losses(self.losses)
+
+    def write(self, documents: Iterable[Document]) -> Iterator[bytes]:
+        """Each document is read to its end before the next is asked for. Empty ones are skipped."""
+        prepared = filter(None, map(self._prepare, documents))
+        yield from self._zip(prepared) if self.options.zipped else self._file(prepared, self._stem)
+        if self._sentences and self._sentences == self.losses[Loss.REJECTED]:
+            raise GaryeoError(
+                gettext("khaiii would reject every sentence. It needs Sejong or NIKL tags.")
+            )
+
+    def _new_stem(self, number: int) -> str:
+        return self._format.stem.format(number % 10_000 if "04d" in self._format.stem else number)
+
+    def _own_stem(self, document: Document) -> str:
+        stem = ""
+        if self.options.format == "sejong" and sejong.has_own_layout(document):
+            stem = document.metadata.get("stem", "")
+        elif self.options.format == "nikl" and document.came_from("nikl"):
+            stem = str(document.metadata.get("header", {}).get("id", ""))
+        return stem if re.fullmatch(r"\w{1,40}", stem, re.ASCII) else ""
+
+    def _file(self, documents: Iterable[Document], stem: str) -> Iterator[bytes]:
+        is_wide = self.options.format == "sejong" and self.options.encoding != "utf-8"
+        start = codecs.BOM_UTF16_LE if is_wide else b""
+        output = Output(stem, self.options.with_tags, self.losses)
+        for text in self._format.write(documents, output):
+            yield start + text.encode("utf-16-le" if is_wide else "utf-8")
+            start = b""
+
+    def _zip(self, documents: Iterable[Document]) -> Iterator[bytes]:
+        pipe, taken = _Pipe(), {"sources"}
+        with zipfile.ZipFile(pipe, "w") as archive:
+            for number, document in enumerate(documents, start=1):
+                stem = self._own_stem(document) or self._new_stem(number)
+                name = _file_stem(document.name) if self._format.stem == Format.stem else ""
+                name = name or stem
+                # Other tools need the name as it is, so a second of that name gets a folder.
+                name = f"{number}/{name}" if name.lower() in taken else name
+                taken.add(name.lower())
+                self.sources[-1]["file"] = f"{name}.{self._format.extension}"
+                with archive.open(_entry(self.sources[-1]["file"]), "w", force_zip64=True) as file:
+                    for chunk in self._file([document], stem):
+                        file.write(chunk)
+                        yield from pipe.drain()
+            listing = orjson.dumps(self.sources, option=orjson.OPT_INDENT_2)
+            archive.writestr(_entry("sources.json"), listing)
+        self.losses.pop(Loss.CREDITS, None)
+        yield from pipe.drain()
+
+    def _prepare(self, document: Document) -> Document | None:
+        """Reading ahead also lets a file that is read as it is written give up its header."""
+        sentences = iter(document.sentences)
+        if not (first := list(islice(sentences, _SENTENCES_TO_TELL_TAGS))):
+            return None
+        tags = Counter(tag for s in first for eojeol in s.eojeols for _, tag in eojeol.analysis)
+        tagset = document.tagset or tagsets.closest(tags).name
+        document = replace(document, tagset=tagset)
+        if not self.options.zipped:
+            self._name = (not self.sources and self._own_stem(document)) or self._stem
+        self.sources.append({"document": document.name, "source": "", "licence": ""})
+        self.sources[-1] |= document.credits
+        holds = self._holds(document)
+        self._lose([Loss.HEADER] if document.metadata.get("header") else [], holds)
+        self._lose([Loss.CREDITS] if document.credits else [], holds)
+        sentences = self._counted(chain(first, sentences), holds)
+        if target := self.options.tagset:
+            convert = conversion.Converter(tagset, target)
+            sentences, tagset = self._converted(sentences, convert), target
+        return replace(document, sentences=sentences, tagset=tagset)
+
+    def _holds(self, document: Document) -> set[str]:
+        """Losses that do not happen, and metadata keys that are written."""
+        holds: set[str] = set(self._format.holds)
+        if self.options.format == "sejong":
+            holds.add(kept.ELEMENT)
+            if sejong.has_own_layout(document):
+                holds |= {Loss.HEADER, Loss.IDS, Loss.SENSES, Loss.MARKUP}
+        elif self.options.format == "nikl" and document.came_from(nikl.ANALYSED, nikl.RAW):
+            holds |= {Loss.HEADER, kept.NIKL}
+        return holds
+
+    def _lose(self, losses: Iterable[Loss], holds: set[str]) -> None:
+        self.losses.update(loss.value for loss in losses if loss not in holds)
+
+    def _counted(self, sentences: Iterable[Sentence], holds: set[str]) -> Iterator[Sentence]:
+        for sentence in sentences:
+            self._sentences += 1
+            self._lose(_at_stake(sentence, holds), holds)
+            yield sentence
+
+    def _converted(
+        self, sentences: Iterable[Sentence], convert: conversion.Converter
+    ) -> Iterator[Sentence]:
+        yield from map(convert, sentences)
+        self.losses.update({UNCONVERTED + tag: count for tag, count in convert.left.items()})
+
+
+def _at_stake(sentence: Sentence, holds: set[str]) -> Iterator[Loss]:
+    """What the sentence has beyond its surfaces and analyses."""
+    keys = sentence.metadata.keys() - holds - {kept.SENSES}
+    yield from {_LOSS_OF_KEY.get(key, Loss.METADATA) for key in keys}
+    yield from [Loss.SENSES] * kept.sense_count(sentence)
+    if sentence.source_id:
+        yield Loss.IDS
+    if sentence.text != " ".join(sentence.surfaces):
+        yield Loss.SPACING
+    for eojeol in sentence.eojeols:
+        if not eojeol.checked:
+            yield Loss.REVIEW if eojeol.review else Loss.UNCHECKED
+        analysis = eojeol.analysis
+        is_risky = len(analysis) == 1 and "+" in analysis[0][0]
+        if is_risky and not reads_back(format_analysis(analysis), eojeol.surface, analysis):
+            yield Loss.AMBIGUOUS
+
+
+def _file_stem(name: str) -> str:
+    return re.sub(r"[^\w -]+", "_", PurePosixPath(name).stem)[:60].strip("_ ")
+
+
+def _entry(name: str) -> zipfile.ZipInfo:
+    """With the format's earliest date, and the same on every system."""
+    entry = zipfile.ZipInfo(name)
+    entry.compress_type, entry.create_system = zipfile.ZIP_DEFLATED, 3
+    entry.external_attr = 0o100644 << 16
+    return entry
+
+
+class _Pipe:
+    """Collects what zipfile writes, so that it can be passed on as it comes."""
+
+    def __init__(self) -> None:
+        self._chunks: list[bytes] = []
+
+    def write(self, chunk: bytes, /) -> int:
+        self._chunks.append(chunk)
+        return len(chunk)
+
+    def flush(self) -> None: ...
+
+    def close(self) -> None: ...
+
+    def drain(self) -> list[bytes]:
+        chunks, self._chunks = self._chunks, []
+        return list(filter(None, chunks))

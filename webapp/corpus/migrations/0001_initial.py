@@ -23,6 +23,22 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="BadLine",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("line", models.PositiveBigIntegerField()),
+                ("cause", models.TextField()),
+            ],
+            options={
+                "ordering": ("id",),
+            },
+        ),
+        migrations.CreateModel(
             name="Document",
             fields=[
                 (
@@ -50,6 +66,8 @@ class Migration(migrations.Migration):
                 ("file", models.FileField(upload_to=webapp.corpus.models.documents.upload_path)),
                 ("checksum", models.CharField(max_length=64)),
                 ("sentence_per_line", models.BooleanField(default=False)),
+                ("plain_text", models.BooleanField(default=False)),
+                ("text_column", models.CharField(blank=True, max_length=255)),
                 ("model_labelled", models.BooleanField(default=False)),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 ("ready", models.BooleanField(default=False)),
@@ -60,7 +78,9 @@ class Migration(migrations.Migration):
                 ("sentence_count", models.PositiveIntegerField(default=0)),
                 ("finished_count", models.PositiveIntegerField(default=0)),
                 ("problem_count", models.PositiveIntegerField(default=0)),
-                ("problems", models.JSONField(default=list)),
+                ("error", models.TextField(blank=True)),
+                ("preview", models.JSONField(default=dict)),
+                ("metadata", models.JSONField(default=dict)),
             ],
             options={
                 "ordering": ("id",),
@@ -123,6 +143,7 @@ class Migration(migrations.Migration):
                 ),
                 ("priority", models.FloatField()),
                 ("proposals_current", models.BooleanField(default=False)),
+                ("concealed", models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(

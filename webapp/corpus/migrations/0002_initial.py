@@ -26,6 +26,16 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="document",
+            name="archive",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="members",
+                to="corpus.document",
+            ),
+        ),
+        migrations.AddField(
+            model_name="document",
             name="assignee",
             field=models.ForeignKey(
                 null=True,
@@ -51,6 +61,15 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="badline",
+            name="document",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="bad_lines",
+                to="corpus.document",
+            ),
+        ),
+        migrations.AddField(
             model_name="eojeol",
             name="analysis",
             field=models.ForeignKey(
@@ -72,11 +91,23 @@ class Migration(migrations.Migration):
             model_name="eojeol",
             name="imported",
             field=models.ForeignKey(
+                db_constraint=False,
                 db_index=False,
                 null=True,
                 on_delete=django.db.models.deletion.DO_NOTHING,
                 related_name="+",
                 to="corpus.analysis",
+            ),
+        ),
+        migrations.AddField(
+            model_name="eojeol",
+            name="retired_from",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="corpus.document",
             ),
         ),
         migrations.CreateModel(
@@ -99,6 +130,7 @@ class Migration(migrations.Migration):
             name="document",
             field=models.ForeignKey(
                 db_index=False,
+                null=True,
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="sentences",
                 to="corpus.document",
@@ -183,5 +215,21 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="eojeol",
             index=models.Index(fields=["word", "state"], name="eojeol_word"),
+        ),
+        migrations.AddIndex(
+            model_name="eojeol",
+            index=models.Index(
+                condition=models.Q(("decision__isnull", False)),
+                fields=["decision"],
+                name="eojeol_decision",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="eojeol",
+            index=models.Index(
+                condition=models.Q(("retired_from__isnull", False)),
+                fields=["retired_from"],
+                name="eojeol_retired",
+            ),
         ),
     ]

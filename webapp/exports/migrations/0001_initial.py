@@ -19,6 +19,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("format", models.CharField(max_length=20)),
+                ("options", models.JSONField(default=dict)),
+                ("filename", models.CharField(default="", max_length=100)),
                 ("file", models.FileField(upload_to=webapp.exports.models.export_path)),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 ("sentences", models.PositiveIntegerField(default=0)),
@@ -26,6 +28,16 @@ class Migration(migrations.Migration):
                 ("auto_accepted", models.PositiveIntegerField(default=0)),
                 ("left_out", models.PositiveIntegerField(default=0)),
                 ("summary", models.TextField()),
+                (
+                    "losses",
+                    models.JSONField(
+                        default=dict, help_text="Counts of what the format could not hold."
+                    ),
+                ),
+                (
+                    "sources",
+                    models.JSONField(default=list, help_text="Each document's source and licence."),
+                ),
             ],
             options={
                 "ordering": ("-id",),

@@ -13,6 +13,24 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Portion",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("worker", models.CharField(blank=True, max_length=255)),
+                ("lease_expires", models.DateTimeField(null=True)),
+                ("crashes", models.PositiveIntegerField(default=0)),
+                ("items", models.JSONField()),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Worker",
             fields=[
                 (
@@ -35,6 +53,9 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("worker", models.CharField(blank=True, max_length=255)),
+                ("lease_expires", models.DateTimeField(null=True)),
+                ("crashes", models.PositiveIntegerField(default=0)),
                 (
                     "kind",
                     models.CharField(
@@ -57,7 +78,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("queue", models.CharField(max_length=20)),
-                ("subject", models.CharField(blank=True, max_length=255)),
+                ("subject", models.TextField(blank=True)),
                 ("arguments", models.JSONField(default=dict)),
                 (
                     "language",
@@ -81,9 +102,7 @@ class Migration(migrations.Migration):
                 ),
                 ("cancel_requested", models.BooleanField(default=False)),
                 ("attempt", models.PositiveIntegerField(default=0)),
-                ("crashes", models.PositiveIntegerField(default=0)),
-                ("lease_expires", models.DateTimeField(null=True)),
-                ("phase", models.CharField(blank=True, max_length=100)),
+                ("phase", models.TextField(blank=True)),
                 ("done", models.PositiveBigIntegerField(default=0)),
                 ("total", models.PositiveBigIntegerField(default=0)),
                 ("message", models.TextField(blank=True)),

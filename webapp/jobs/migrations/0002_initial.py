@@ -20,6 +20,13 @@ class Migration(migrations.Migration):
                 to="projects.project",
             ),
         ),
+        migrations.AddField(
+            model_name="portion",
+            name="job",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="portions", to="jobs.job"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="worker",
             constraint=models.UniqueConstraint(fields=("name", "queue"), name="one_worker"),

@@ -53,8 +53,11 @@ class Migration(migrations.Migration):
                 (
                     "analysis",
                     models.ForeignKey(
+                        db_constraint=False,
                         db_index=False,
+                        null=True,
                         on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
                         to="corpus.analysis",
                     ),
                 ),
@@ -69,8 +72,11 @@ class Migration(migrations.Migration):
                 (
                     "word",
                     models.ForeignKey(
+                        db_constraint=False,
                         db_index=False,
+                        null=True,
                         on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
                         to="corpus.word",
                     ),
                 ),
@@ -94,8 +100,10 @@ class Migration(migrations.Migration):
                 (
                     "analysis",
                     models.ForeignKey(
+                        db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
                         to="corpus.analysis",
                     ),
                 ),

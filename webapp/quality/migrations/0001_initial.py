@@ -27,7 +27,8 @@ class Migration(migrations.Migration):
                 ),
                 ("document_ids", models.JSONField()),
                 ("sentence_ids", models.JSONField()),
-                ("outcomes", webapp.fields.PackedField()),
+                ("dictionary_version", models.PositiveIntegerField()),
+                ("trials", webapp.fields.PackedField()),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 (
                     "model",
@@ -106,6 +107,12 @@ class Migration(migrations.Migration):
                     models.BooleanField(
                         default=False,
                         verbose_name="Keep the rules as extra gates once the budget is certified",
+                    ),
+                ),
+                (
+                    "least_calibration",
+                    models.PositiveIntegerField(
+                        default=0, help_text="Draw at least so many calibration sentences."
                     ),
                 ),
                 (

@@ -9,6 +9,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("consistency", "0001_initial"),
         ("corpus", "0001_initial"),
         ("learning", "0001_initial"),
         ("projects", "0001_initial"),
@@ -33,6 +34,9 @@ class Migration(migrations.Migration):
                             ("accepted", "Accepted"),
                             ("chosen", "Chosen"),
                             ("corrected", "Corrected"),
+                            ("overruled", "Overruled"),
+                            ("replaced", "Replaced"),
+                            ("patched", "Patched"),
                         ],
                         max_length=20,
                     ),
@@ -44,8 +48,10 @@ class Migration(migrations.Migration):
                 (
                     "analysis",
                     models.ForeignKey(
+                        db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
                         to="corpus.analysis",
                     ),
                 ),
@@ -71,17 +77,26 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         db_index=False,
                         null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
+                        on_delete=django.db.models.deletion.RESTRICT,
                         to="review.decision",
                     ),
                 ),
                 (
                     "project",
                     models.ForeignKey(
-                        db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="decisions",
                         to="projects.project",
+                    ),
+                ),
+                (
+                    "replacement",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="decisions",
+                        to="consistency.replacement",
                     ),
                 ),
                 (
@@ -214,6 +229,22 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="decision",
             index=models.Index(fields=["project", "user", "created"], name="own_decisions"),
+        ),
+        migrations.AddIndex(
+            model_name="decision",
+            index=models.Index(
+                condition=models.Q(("replacement__isnull", False)),
+                fields=["replacement"],
+                name="decision_replacement",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="decision",
+            index=models.Index(
+                condition=models.Q(("previous__isnull", False)),
+                fields=["previous"],
+                name="decision_previous",
+            ),
         ),
         migrations.AddConstraint(
             model_name="skip",

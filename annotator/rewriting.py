@@ -21,7 +21,7 @@ class Rewrite:
 
     @classmethod
     def parse(cls, old: str, new: str, tagset: TagSet) -> Self:
-        rewrite = cls(*(tagset.match_case(parse_analysis(text, text)) for text in (old, new)))
+        rewrite = cls(*(tagset.match_case(parse_analysis(text, "")) for text in (old, new)))
         tagset.check(rewrite.old + rewrite.new)
         if rewrite.old == rewrite.new:
             raise GaryeoError(gettext("The replacement is the same as what it replaces."))

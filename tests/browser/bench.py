@@ -1,7 +1,16 @@
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from benchmarks.annotating import typed
 from benchmarks.browser import ProjectPages
+
+
+def assert_accessible(page):
+    page.wait_for_load_state()
+    violations = Axe().run(page).response["violations"]
+    serious = [v for v in violations if v["impact"] in ("serious", "critical")]
+    assert [(page.url, v["id"], v["nodes"][0]["html"]) for v in serious] == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= 1280
 
 
 class Bench:

@@ -1,6 +1,7 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+
+from tests.browser.bench import assert_accessible
 
 pytestmark = [pytest.mark.browser, pytest.mark.workbench]
 
@@ -36,25 +37,19 @@ def test_no_serious_violation_and_no_console_error(bench, language, theme):
     page.on("console", lambda message: message.type == "error" and errors.append(message.text))
     page.emulate_media(color_scheme=theme)
 
-    def check(name):
-        violations = Axe().run(page).response["violations"]
-        serious = [v for v in violations if v["impact"] in ("serious", "critical")]
-        assert [(name, v["id"], v["nodes"][0]["html"]) for v in serious] == []
-        assert page.evaluate("document.documentElement.scrollWidth") <= 1280
-
     bench.press("Enter")
     bench.stored()
     if language == "ko":
         page.get_by_role("button", name="한국어").click()
     expect(page.locator("#saving")).to_have_text({"en": "Saved", "ko": "저장됨"}[language])
-    for name, (keys, sign) in STATES.items():
+    for keys, sign in STATES.values():
         page.wait_for_selector("#work")
         bench.press(*keys)
         page.wait_for_selector(sign)
-        check(name)
+        assert_accessible(page)
         assert page.evaluate("document.documentElement.scrollHeight") <= 720
         bench.press("Escape")
     for path in PAGES:
         bench.project.open(path)
-        check(path)
+        assert_accessible(page)
     assert errors == []

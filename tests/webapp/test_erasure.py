@@ -30,14 +30,19 @@ def used(small):
     run_jobs()
     eojeol = sentence.eojeols.first()
     small.annotator.post("review/flag/", key=uuid4(), eojeol=eojeol.id, comment=SECRET)
-    small.annotator.clear_queue(
-        lambda e: [[e["surface"], "NNP"]] if SECRET in e["surface"] else None
-    )
-    small.manager.finish(small.manager.claim()[0])
+    for id in (
+        small.project.sentences.first().id,
+        *small.document.sentences.values_list("id", flat=True),
+    ):
+        opened = small.annotator.post(f"sentences/{id}/open/").json()
+        small.annotator.finish(
+            opened, lambda e: [[e["surface"], "NNP"]] if SECRET in e["surface"] else None
+        )
+    for copy in small.manager.claim(3):
+        small.manager.finish(copy)
     small.done(small.manager.post("models/"))
-    small.annotator.clear_queue()
     small.done(small.manager.post("releases/"))
-    small.done(small.manager.post(f"releases/{small.project.releases.get().id}/audits/", size=30))
+    small.done(small.manager.post(f"releases/{small.project.releases.get().id}/audits/", size=8))
     small.export()
     small.path = f"documents/{small.document.id}/"
     return small

@@ -17,7 +17,7 @@ _CONCEALING = Q(state__in=Check.UNSETTLED) | Q(kind=Check.Kind.GOLD)
 def refresh(project: Project, sentence_ids: Collection[int | None]) -> None:
     """Call with the project locked, after the checks on these sentences have changed."""
     checks = Check.objects.filter(_CONCEALING, origin__sentence=OuterRef("id"))
-    sentences = Sentence.objects.filter(id__in=sentence_ids)
+    sentences = Sentence.objects.filter(id__in=list(filter(None, sentence_ids)))
     if ids := list(sentences.exclude(concealed=Exists(checks)).values_list("id", flat=True)):
         with recounted(project, Eojeol.objects.filter(sentence__in=ids)):
             Sentence.objects.filter(id__in=ids).update(concealed=Exists(checks))

@@ -85,6 +85,11 @@ def _delete_document(document: Document, with_holders: bool) -> None:
     for export in holders.exports:
         delete_on_commit(export.file)
         export.delete()
+    # A model's confusions quote held-back words.
+    for model in holders.models:
+        for scores in (model.scores, model.previous_scores):
+            scores["confusions"] = []
+        model.save(update_fields=["scores", "previous_scores"])
     if with_holders:
         for release in holders.releases:
             freezing.withdraw(release)

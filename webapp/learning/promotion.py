@@ -129,9 +129,7 @@ def delete_files(project: Project, models: Sequence[Model]) -> None:
     """Call with the project locked. Their rows stay, because decisions name them."""
     for model in models:
         delete_on_commit(model.file)
-        # Its confusions quote words.
-        emptied = {"scores": {}, "previous_scores": {}, "file": "", "is_current": False}
-        project.models.filter(id=model.id).update(**emptied)
+        project.models.filter(id=model.id).update(file="", is_current=False)
     if any(model.is_current for model in models):
         if fallback := project.models.filter(promoted=True).exclude(file="").first():
             use(fallback)

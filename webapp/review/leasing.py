@@ -54,9 +54,9 @@ def claim(project: Project, user: User, count: int, holding: Collection[int] = (
 
 
 def _next(project: Project, user: User, free: SentenceQuerySet) -> int | None:
-    """Checks come first, and then within each pool the user's own documents."""
+    """Audits come first, then other checks, and then within each pool the user's own documents."""
     asked = project.checks.open_to(user).filter(Exists(free.filter(id=OuterRef("copy__sentence"))))
-    if copy := asked.order_by("id").values_list("copy__sentence", flat=True).first():
+    if copy := asked.order_by("kind", "id").values_list("copy__sentence", flat=True).first():
         return copy
     pools = [Pool.CALIBRATION, Pool.TRAINING, Pool.COMPARISON]
     if project.sentences_served % _COMPARISON_EVERY == _COMPARISON_EVERY - 1:

@@ -140,7 +140,7 @@ def _matches(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
 
 def _settle(project: Project, old: list[Sentence], rows: list[Sentence]) -> None:
     # A sentence without eojeols counts as finished, whether it is new or has just been emptied.
-    document, growth = Document.objects.filter(id=rows[0].document_id), len(rows) - len(old)
+    document, growth = Document.objects.filter(sentences=rows[0]), len(rows) - len(old)
     grow = {field: F(field) + growth for field in ("sentence_count", "finished_count")}
     if growth > 0:
         document.update(**grow)

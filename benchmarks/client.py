@@ -22,21 +22,24 @@ class Client:
     @classmethod
     def joining(cls, url: str, link: str, name: str, project_id: int = 0) -> Self:
         """Make an account by a one-time link, and a key for it."""
-        browser = build_opener(ProxyHandler({}), HTTPCookieProcessor(CookieJar()))
+        passwords = {"password1": PASSWORD, "password2": PASSWORD}
+        return cls(
+            url, _key_after(url, urlsplit(link).path, username=name, **passwords), project_id
+        )
 
-        def submit(path: str, **fields: str) -> str:
-            page = browser.open(url + path).read().decode()
-            fields["csrfmiddlewaretoken"] = re.findall(r'token" value="(\w+)', page)[0]
-            return browser.open(url + path, urlencode(fields).encode()).read().decode()
-
-        submit(urlsplit(link).path, username=name, password1=PASSWORD, password2=PASSWORD)
-        (key,) = re.findall(r'class="secret">([^<]+)', submit("/account/", name="script"))
-        return cls(url, key, project_id)
+    @classmethod
+    def signing_in(cls, url: str, name: str, project_id: int) -> Self:
+        return cls(url, _key_after(url, "/login/", username=name, password=PASSWORD), project_id)
 
     def send(self, method: str, path: str, body: bytes | None = None, kind: str = "") -> bytes:
         """A path that starts with a slash is the server's; any other is within the project."""
         path = path if path.startswith("/") else f"/api/projects/{self.project_id}/{path}"
         headers = {"Authorization": f"Token {self.key}", "Content-Type": kind or "application/json"}
+        return self.exchange(method, path, body, headers)
+
+    def exchange(
+        self, method: str, path: str, body: bytes | None, headers: dict[str, str]
+    ) -> bytes:
         request = Request(self.url + path, body, headers, method=method)
         with build_opener(ProxyHandler({})).open(request, timeout=120) as response:
             return response.read()
@@ -88,6 +91,19 @@ class Client:
 
     def claim(self) -> list[Any]:
         return self.post("review/claim/", count=1)["sentences"]
+
+
+def _key_after(url: str, form: str, **entries: str) -> str:
+    browser = build_opener(ProxyHandler({}), HTTPCookieProcessor(CookieJar()))
+
+    def submit(path: str, **fields: str) -> str:
+        page = browser.open(url + path).read().decode()
+        fields["csrfmiddlewaretoken"] = re.findall(r'token" value="(\w+)', page)[0]
+        return browser.open(url + path, urlencode(fields).encode()).read().decode()
+
+    submit(form, **entries)
+    (key,) = re.findall(r'class="secret">([^<]+)', submit("/account/", name="script"))
+    return key
 
 
 def first_choices(sentence: dict[str, Any]) -> list[dict[str, Any]]:

@@ -57,7 +57,7 @@ class Role:
     def __init__(
         self, folder: Path, command: Sequence[str], environment: Mapping[str, str]
     ) -> None:
-        folder.mkdir(exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
         self._folder, self._command = folder, command
         self._log = folder / "server.log"
         self._environment = scratch_environment(folder, environment)

@@ -75,7 +75,7 @@ def _listen(host: str, port: int, name: str) -> tuple[Any, str]:
             connection_limit=500,
             asyncore_use_poll=True,
             # Above the limit, so that a file that is somewhat too large gets our own message.
-            max_request_body_size=2 * MAX_FILE_BYTES,
+            max_request_body_size=MAX_FILE_BYTES + 2**26,
             **(proxy if settings.TRUSTED_PROXY else {}),
         )
     except (OSError, ValueError) as error:

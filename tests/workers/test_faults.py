@@ -10,9 +10,10 @@ import pytest
 from celery import Celery
 
 from annotator.notation import format_analysis
+from benchmarks import furnishing
 from benchmarks.client import first_choices
 from benchmarks.server import wait_for
-from tests.material import demo_gold, written
+from tests.material import demo_gold
 from tests.workers.installation import Crowd, Installation
 from webapp.jobs.broker import TASK_NAME
 from webapp.jobs.running import MAX_CRASHES
@@ -51,7 +52,7 @@ def upload_text(manager, sentences=30):
 
 
 def upload_gold(manager):
-    manager.upload(written(demo_gold()[:20]), "gold.tsv", kind="gold", model_labelled="true")
+    manager.upload(furnishing.demo_gold(), "gold.tsv", kind="gold")
 
 
 def statuses(manager):

@@ -11,6 +11,8 @@ from django.db import transaction
 from django.db.models.fields.files import FieldFile
 from django.http import FileResponse
 
+from webapp.errors import DATABASE_OUTAGES
+
 
 def download(file: FieldFile, filename: str) -> FileResponse:
     return FileResponse(
@@ -30,6 +32,9 @@ def stored(field: FieldFile, content: IO[bytes]) -> Iterator[str]:
     field.save("file", file, save=False)
     try:
         yield checksum.hexdigest()
+    except DATABASE_OUTAGES:
+        # The commit may have gone through although its answer was lost.
+        raise
     except Exception:
         field.delete(save=False)
         raise

@@ -13,7 +13,7 @@ class Desk(ProjectPages):
         self.api_url = self.url.replace("/projects/", "/api/projects/")
 
     def visit(self, name):
-        self.page.locator("nav").get_by_role("link", name=name).click()
+        self.page.locator(".top nav, .desk").get_by_role("link", name=name).click()
         if name not in self._seen:
             self._seen.add(name)
             assert_accessible(self.page)

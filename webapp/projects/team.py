@@ -1,6 +1,5 @@
 """Invitations and roles."""
 
-import hashlib
 import secrets
 from collections.abc import Collection
 from datetime import timedelta
@@ -11,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotator.errors import GaryeoError
+from webapp.accounts.keys import digest
 from webapp.accounts.models import User
 from webapp.projects.models import Invitation, Membership, Project, Role
 from webapp.review.models import Lease
@@ -18,13 +18,9 @@ from webapp.review.models import Lease
 _LIFETIME = timedelta(days=7)
 
 
-def _hash(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
-
-
 def _issue(invitation: Invitation) -> str:
     token = secrets.token_urlsafe(24)
-    invitation.token_hash, invitation.expires = _hash(token), timezone.now() + _LIFETIME
+    invitation.token_hash, invitation.expires = digest(token), timezone.now() + _LIFETIME
     invitation.save()
     return reverse("join", args=[token])
 
@@ -41,7 +37,7 @@ def first_account_path() -> str | None:
 
 
 def valid_invitations(token: str) -> QuerySet[Invitation]:
-    return Invitation.objects.filter(token_hash=_hash(token), expires__gt=timezone.now())
+    return Invitation.objects.filter(token_hash=digest(token), expires__gt=timezone.now())
 
 
 def accept(invitation: Invitation, user: User) -> None:

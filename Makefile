@@ -11,7 +11,7 @@ run: $(VENV)/installed
 	@exec $(BIN)/garyeo serve $(ARGS)
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 $(ARGS)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

@@ -42,15 +42,13 @@ def furnish(manager: Client, first: Client, second: Client) -> None:
     release = f"releases/{_newest(manager, 'releases')}/"
     manager.post(release + "packages/", format="sejong")
     manager.post(release + "audits/", size=3)
+    manager.upload("해가 높이 떴다.".encode(), "later.txt")
     if failed := [job for job in manager.settled_jobs() if job["status"] != "done"]:
         raise RuntimeError(f"Jobs failed: {failed}")
+    _change_ones_mind(manager)
 
 
 def _review(first: Client, second: Client) -> None:
-    (sentence,) = first.claim()
-    choice = first_choices(sentence)[0]
-    first.post("review/decide/", **choice)
-    first.post("review/undo/", decision=choice["key"])
     while sentences := first.claim():
         for choice in first_choices(sentences[0]):
             first.post("review/decide/", **choice)
@@ -59,6 +57,15 @@ def _review(first: Client, second: Client) -> None:
     for choice in first_choices(copy):
         second.post("review/decide/", **choice | {"analysis": [["달리", "MAG"]]})
     second.post("review/skip/", sentence=second.claim()[0]["id"])
+
+
+def _change_ones_mind(person: Client) -> None:
+    """In a sentence that stays unfinished, so that no blind check conceals it."""
+    served = person.post("review/claim/", count=20)["sentences"]
+    choice = first_choices(next(each for each in served if each["text"].startswith("해가")))[0]
+    person.post("review/decide/", **choice)
+    person.post("review/undo/", decision=choice["key"])
+    person.post("review/decide/", **choice | {"key": str(uuid4())})
 
 
 def _newest(manager: Client, what: str) -> Any:

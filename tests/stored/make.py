@@ -26,10 +26,10 @@ def observe(manager):
     seen = {f"{what}/": manager.get(f"{what}/")["results"] for what in _LISTS.split()}
     seen["counts"] = manager.get("status/")["counts"]
     seen["guidelines/"] = manager.get("guidelines/")
-    document = next(each for each in seen["documents/"] if each["kind"] == "raw")
-    seen["sentences"] = manager.get(f"documents/{document['id']}/sentences/")["results"]
-    first = sum(each["decided"] for each in seen["documents/"] if each["kind"] == "gold") + 1
-    seen["history"] = [manager.get(f"eojeols/{first + n}/history/") for n in range(3)]
+    for document in filter(lambda each: each["ready"], seen["documents/"]):
+        seen[document["name"]] = manager.get(f"documents/{document['id']}/sentences/")["results"]
+    (line,) = manager.get("review/recent/")
+    seen["history"] = manager.get(f"eojeols/{line['eojeol']}/history/")
     release = seen["releases/"][0]
     for path in (
         f"models/{seen['models/'][0]['id']}/download/",

@@ -12,7 +12,7 @@ import pytest
 from benchmarks.server import Server, garyeo, scratch_environment
 from tests.stored.make import STORED
 
-RELEASE = max(STORED.glob("*/seen.json"), default=STORED).parent
+RELEASE = STORED / "0.1.0"
 
 
 def query(database, statement):

@@ -66,6 +66,8 @@ NEEDS = {
 }
 # The kind of thing that `pk` names, where the address does not say.
 KINDS = {"policie": "policy", "dispute": "check"}
+# Enough to get past the routes that read their body before they look for their object.
+PLAUSIBLE = {"name": "magpie.txt", "key": uuid4(), "before": ["가"], "after": ["1"]}
 # Of the furnished project. None may appear in an answer about another.
 SECRETS = re.compile("까치|magpie|gold.tsv|맞나요|새 이름|첫 판|달리")
 
@@ -119,7 +121,7 @@ def ids(team, trains_at_once):
     project, second = team.project, team.join("second")
     furnish(*(InProcess(each.user, project) for each in (team.manager, team.annotator, second)))
     document = project.documents.get(name="magpie.txt")
-    eojeol = Eojeol.objects.filter(sentence__document=document).first()
+    eojeol = Eojeol.objects.filter(sentence__document__name="later.txt").first()
     suspected = {"eojeol": eojeol, "analysis": eojeol.analysis, "rival": eojeol.analysis}
     things = {
         "project": project,
@@ -162,11 +164,11 @@ def undone():
         transaction.set_rollback(True)
 
 
-def outcome(client, call, ids):
+def outcome(client, call, ids, **body):
     """The status, with 401 for being sent to sign in. What is refused must write nothing."""
     cookies = deepcopy(client.cookies)
     with undone() as writes:
-        response = getattr(client, call.method)(call.url(ids))
+        response = getattr(client, call.method)(call.url(ids), body)
     client.cookies = cookies
     is_sent_away = response.get("Location", "").startswith("/login/?next=")
     status = 401 if is_sent_away else response.status_code
@@ -232,7 +234,7 @@ def test_nothing_crosses_to_another_project(team, ids):
         if call.needs == ANYBODY:
             continue
         if call.route.replace("<int:project_id>", "").count("<"):
-            assert outcome(rival.client, call, crossed) in (404, 405), call
+            assert outcome(rival.client, call, crossed, **PLAUSIBLE) in (404, 405), call
         elif call.method == "get":
             answer = rival.client.get(call.url(crossed), query).getvalue().decode()
             assert not SECRETS.search(answer), call

@@ -14,8 +14,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from django.apps import AppConfig
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
 
 TRAPS = Path(os.environ["TRAPS"])
+
+
+class QuickHasher(PBKDF2PasswordHasher):
+    """The product's own algorithm, so that the product can read what is stored with it."""
+
+    iterations = 1
 
 
 class Rig(AppConfig):

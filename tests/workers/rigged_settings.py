@@ -4,4 +4,4 @@ from webapp.settings import *  # noqa: F403
 from webapp.settings import INSTALLED_APPS
 
 INSTALLED_APPS = [*INSTALLED_APPS, "tests.workers.rig.Rig"]
-PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+PASSWORD_HASHERS = ["tests.workers.rig.QuickHasher"]

@@ -126,5 +126,5 @@ def _about_making(release: Release) -> Iterable[str]:
             confidence=off if rules.confidence is None else f"{rules.confidence:.4f}",
         )
     if release.budget_percent:
-        text = _("Calibration had certified a budget of {budget:g}% for the machine's errors.")
-        yield text.format(budget=release.budget_percent)
+        text = _("Calibration had certified a budget of {budget:.2%} for the machine's errors.")
+        yield text.format(budget=release.budget_percent / 100)

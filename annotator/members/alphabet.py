@@ -4,7 +4,6 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-import torch
 from torch import Tensor
 
 from annotator.alignment import spelling
@@ -75,9 +74,9 @@ class Alphabet(Vocabulary):
                 form += self.symbols[token]
         return tuple(morphemes)
 
-    def keep_well_formed(self, scores: Tensor, last: Tensor) -> None:
+    def keep_well_formed(self, shares: Tensor, last: Tensor) -> None:
         """A tag must follow a character, and the end a tag. `last` is never a STEP."""
         after_tag = (last >= self._tags.start) & (last < self._tags.stop)
-        tags = scores[:, self._tags.start : self._tags.stop]
-        tags.masked_fill_((after_tag | (last == END))[:, None], -torch.inf)
-        scores[:, END].masked_fill_(~after_tag, -torch.inf)
+        tags = shares[:, self._tags.start : self._tags.stop]
+        tags.masked_fill_((after_tag | (last == END))[:, None], 0)
+        shares[:, END].masked_fill_(~after_tag, 0)

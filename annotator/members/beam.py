@@ -9,11 +9,11 @@ from torch import Tensor
 from annotator.members.alphabet import END
 
 # Hypotheses this far behind their eojeol's best, in log probability, are dropped.
-_PRUNING = 9.0
+_PRUNING = 8.0
 
 # Tensors with a row for each hypothesis.
 State = tuple[Tensor, ...]
-# From the state, each hypothesis's eojeol and its last token: the log probabilities of the next
+# From the state, each hypothesis's eojeol and its last token: the probabilities of the next
 # token, and the next state.
 Advance = Callable[[State, Tensor, Tensor], tuple[Tensor, State]]
 
@@ -35,10 +35,8 @@ def search(advance: Advance, start: State, width: int, longest: Tensor) -> Found
     sequences: list[list[tuple[list[int], float]]] = [[] for _ in range(count)]
     while len(owners):
         following, state = advance(state, owners, tokens[:, -1])
-        top = following.topk(min(width, following.shape[1]))
-        rows, columns, scores = _best(scores[:, None] + top.values, owners, best_ended, width)
-        owners = owners[rows]
-        tokens = torch.cat([tokens[rows], top.indices[rows, columns, None]], dim=1)
+        rows, chosen, scores = _best(scores, following, owners, best_ended, width)
+        owners, tokens = owners[rows], torch.cat([tokens[rows], chosen[:, None]], dim=1)
 
         ended = tokens[:, -1] == END
         ends = owners[ended].tolist(), tokens[ended, 1:].tolist(), scores[ended].tolist()
@@ -58,15 +56,18 @@ def search(advance: Advance, start: State, width: int, longest: Tensor) -> Found
 
 
 def _best(
-    scores: Tensor, owners: Tensor, best_ended: Tensor, width: int
+    scores: Tensor, following: Tensor, owners: Tensor, best_ended: Tensor, width: int
 ) -> tuple[Tensor, Tensor, Tensor]:
-    """The rows, columns and scores of each eojeol's best extensions: by eojeol, and best first."""
-    best = best_ended.scatter_reduce(0, owners, scores[:, 0], "amax")
-    rows, columns = (scores > best[owners, None] - _PRUNING).nonzero(as_tuple=True)
-    order = scores[rows, columns].argsort(descending=True, stable=True)
+    """The rows, tokens and scores of each eojeol's best extensions: by eojeol, and best first."""
+    best = best_ended.scatter_reduce(0, owners, scores + following.amax(1).log(), "amax")
+    # Few tokens pass this, and it is several times faster than a top-k over the whole alphabet.
+    least = (best[owners] - _PRUNING - scores).exp()
+    rows, tokens = (following > least[:, None]).nonzero(as_tuple=True)
+    scores = scores[rows] + following[rows, tokens].log()
+    order = scores.argsort(descending=True, stable=True)
     order = order[owners[rows[order]].argsort(stable=True)]
     order = order[_places(owners[rows[order]]) < width]
-    return rows[order], columns[order], scores[rows[order], columns[order]]
+    return rows[order], tokens[order], scores[order]
 
 
 def _places(owners: Tensor) -> Tensor:

@@ -206,7 +206,7 @@ def test_a_wide_beam_finds_every_sequence_and_the_state_after_the_best(seed):
     tables = torch.rand(2, 3, 3, generator=torch.Generator().manual_seed(seed)).log_softmax(-1)
 
     def advance(state, owners, last):
-        return tables[owners, last], (state[0] + 1,)
+        return tables[owners, last].exp(), (state[0] + 1,)
 
     found = search(advance, (torch.zeros(2),), 50, torch.tensor([2, 3]))
     for owner, longest in enumerate((2, 3)):

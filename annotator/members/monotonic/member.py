@@ -48,8 +48,8 @@ class Monotonic(Neural[Settings, Network]):
             if any(e.gold[part])
         ]
         syllables = sum(len(lesson.source) for lesson in lessons)
-        epochs = round(min(1_500 / syllables**0.4, 40))
-        schedule = chosen.completed(epochs, min(max(syllables // 50, 400), 4_000))
+        epochs = round(min(800 / syllables**0.4, 40)) or 1
+        schedule = chosen.completed(epochs, min(max(syllables // 50, 400), 3_000))
         fit(member._network, lessons, lambda x: len(x.outputs), member._loss, schedule, progress)
         return member
 
@@ -107,12 +107,12 @@ class Monotonic(Neural[Settings, Network]):
         stepped = previous == STEP
         focus, written = focus + stepped, torch.where(stepped, written, previous)
         seen = self._network.around(source, sentences[owners], focus)
-        scores, first, second = self._network.following(previous, first, second, seen)
-        self._alphabet.keep_well_formed(scores, written)
+        shares, first, second = self._network.following(previous, first, second, seen)
+        self._alphabet.keep_well_formed(shares, written)
         if self._settings.global_attention:
-            scores[:, STEP] = -torch.inf
+            shares[:, STEP] = 0
         else:
             arrived = focus == last_syllable[owners]
-            scores[:, STEP].masked_fill_(arrived, -torch.inf)
-            scores[:, END].masked_fill_(~arrived, -torch.inf)
-        return scores, (first, second, focus, written)
+            shares[:, STEP].masked_fill_(arrived, 0)
+            shares[:, END].masked_fill_(~arrived, 0)
+        return shares, (first, second, focus, written)

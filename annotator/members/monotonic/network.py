@@ -84,17 +84,17 @@ class Network(nn.Module):
     def following(
         self, previous: Tensor, first: Tensor, second: Tensor, seen: Source
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """One step of a search: each symbol's log probability, and the two new states."""
+        """One step of a search: each symbol's probability, and the two new states."""
         embedded, hidden = self.target_embedding(previous), _hidden(seen.symbols)
         first, second, context = self.step(embedded, first, second, seen.states, hidden)
         scores = self.output(torch.cat([first, second, embedded, context], dim=-1))
         if not self.settings.copying:
-            return scores.log_softmax(-1), first, second
+            return scores.softmax(-1), first, second
         copies = (seen.copy_keys * first[:, None]).sum(-1) + hidden
         shares = torch.cat([scores, copies], dim=-1).softmax(-1)
         total = nn.functional.pad(shares[:, : self.generated], (0, self.symbols - self.generated))
         total.scatter_add_(1, seen.symbols.clamp(min=0), shares[:, self.generated :])
-        return total.log(), first, second
+        return total, first, second
 
     def loss(self, symbols: Tensor, outputs: Tensor, chance: torch.Generator) -> Tensor:
         previous, focus, targets = outputs.long().unbind(-1)

@@ -90,10 +90,10 @@ class Ptt(Neural[Settings, Network]):
             states, pasts = self._network.decode(
                 last[:, None], its_memories, visible[owners], pasts
             )
-            scores = self._network.logits(states[:, 0]).log_softmax(-1)
-            scores[:, STEP] = -torch.inf
-            self._alphabet.keep_well_formed(scores, last)
-            return scores, pasts
+            shares = self._network.logits(states[:, 0]).softmax(-1)
+            shares[:, STEP] = 0
+            self._alphabet.keep_well_formed(shares, last)
+            return shares, pasts
 
         start = tuple(memory[:, :0] for memory in memories)
         longest = torch.tensor([min(4 * len(word) + 6, LONGEST) for word in words])

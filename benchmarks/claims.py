@@ -1,6 +1,6 @@
 """Whether the papers' claims hold: each variant is trained on KAIST, and scored on its test file.
 
-python -m benchmarks.claims CORPORA [--variant NAME] [--epochs N]
+python -m benchmarks.claims CORPORA [--variant NAME] [--epochs N] [--preset paper]
 """
 
 import time
@@ -12,12 +12,13 @@ import click
 from annotator.advisers import Advisers
 from annotator.conventions import Survey
 from annotator.examples import Example, windows
-from annotator.members import member_class
 from annotator.members.base import Member
 from annotator.memory import collect_less_often
+from annotator.profiles import Recipe
 from annotator.progress import unreported
+from annotator.training.stacking import train_member
 from benchmarks.corpora import FILES, corpora_argument, read
-from benchmarks.models import own_accuracy
+from benchmarks.models import own_accuracy, preset_option
 
 _UNCUT = {"sentence_syllables": 10_000}
 VARIANTS: dict[str, tuple[str, dict[str, int]]] = {
@@ -33,7 +34,8 @@ VARIANTS: dict[str, tuple[str, dict[str, int]]] = {
     "local-2-no-copying": ("monotonic", {**_UNCUT, "window": 2, "copying": 0}),
     "hard": ("monotonic", {**_UNCUT, "window": 0}),
 }
-_SENTENCE_SYLLABLES = (50, 400, 1_600)
+_TIMED = ("global", "local-2", "hard")
+_SENTENCE_SYLLABLES = (50, 400, 3_200)
 
 
 @click.command()
@@ -43,17 +45,18 @@ _SENTENCE_SYLLABLES = (50, 400, 1_600)
 )
 @click.option("--epochs", default=0, help="Default: each member's own.")
 @click.option("--seed", default=0)
-def main(corpora: Path, variants: list[str], epochs: int, seed: int) -> None:
+@preset_option
+def main(corpora: Path, variants: list[str], epochs: int, seed: int, preset: str) -> None:
     collect_less_often()
     gold, test = (read(corpora / file) for file in FILES["kaist"])
     conventions = Survey(gold).conventions()
     lessons, unseen = (Advisers(conventions).lessons(part, unreported) for part in (gold, test))
     for variant in variants:
         name, settings = VARIANTS[variant]
-        settings = {**settings, "epochs": epochs, "seed": seed}
-        member = member_class(name).train(lessons, conventions, settings, unreported)
-        click.echo(f"{variant}, seed {seed}: {own_accuracy(member, unseen):.2%}")
-        if name == "monotonic":
+        recipe = Recipe(preset=preset, settings={name: settings | {"epochs": epochs, "seed": seed}})
+        member = train_member(name, lessons, conventions, recipe, unreported)
+        click.echo(f"{variant}, {preset}, seed {seed}: {own_accuracy(member, unseen):.2%}")
+        if variant in _TIMED:
             click.echo(f"{variant}: {'; '.join(_times(member, unseen))}")
 
 

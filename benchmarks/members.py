@@ -12,10 +12,9 @@ from annotator import model_folder
 from annotator.breakdown import break_down
 from annotator.evaluation import compare, least_review, outcome, score
 from annotator.memory import collect_less_often
-from annotator.profiles import PRESETS
 from annotator.progress import unreported
 from benchmarks.corpora import FILES, TARGET_ERROR, corpora_argument, read
-from benchmarks.models import members_option, models_option, own_accuracy, trained
+from benchmarks.models import members_option, models_option, own_accuracy, preset_option, trained
 
 
 @click.command()
@@ -23,7 +22,7 @@ from benchmarks.models import members_option, models_option, own_accuracy, train
 @models_option
 @members_option
 @click.option("--corpus", type=click.Choice([*FILES]), default="kaist")
-@click.option("--preset", type=click.Choice(PRESETS), default=PRESETS[0])
+@preset_option
 def main(corpora: Path, models: Path, members: list[str], corpus: str, preset: str) -> None:
     collect_less_often()
     train_file, test_file = (corpora / file for file in FILES[corpus])

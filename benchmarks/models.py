@@ -13,10 +13,12 @@ from annotator.examples import Example
 from annotator.members import MEMBERS
 from annotator.members.base import Member
 from annotator.model_folder import MANIFEST
+from annotator.profiles import PRESETS
 
 models_option = click.option(
     "--models", required=True, type=click.Path(file_okay=False, path_type=Path)
 )
+preset_option = click.option("--preset", type=click.Choice(PRESETS), default=PRESETS[0])
 members_option = click.option(
     "--member",
     "members",

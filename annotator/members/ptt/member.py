@@ -49,8 +49,8 @@ class Ptt(Neural[Settings, Network]):
         if wen := member._network.wen:
             pretrain(wen, [e.words for e in examples], member._alphabet, chosen, progress)
         lessons = member._lessons(sightings)
-        epochs = round(min(2_000 / (len(lessons) + 1) ** 0.5, 40)) or 1
-        schedule = chosen.completed(epochs, min(max(len(lessons) // 20, 200), 2_000))
+        epochs = round(min(1_400 / (len(lessons) + 1) ** 0.5, 40)) or 1
+        schedule = chosen.completed(epochs, min(max(len(lessons) // 20, 200), 1_200))
         fit(member._network, lessons, lambda pair: len(pair[1]), member._loss, schedule, progress)
         return member
 

@@ -1,44 +1,21 @@
-"""The jobs that run models. Inference always happens outside transactions."""
+"""The jobs that run models, apart from analysis."""
 
 from django.utils.translation import gettext as _
 
-from annotator import training
-from annotator.evaluation import evaluate, outcomes
+from annotator import disputes, training
+from annotator.evaluation import compare, evaluate
 from annotator.profiles import Recipe, default_profile
-from annotator.progress import in_steps
-from webapp.corpus.loading import load_by_id, load_sentences
-from webapp.corpus.tallies import totals
+from annotator.trials import Trials
+from webapp.consistency import suspects
+from webapp.consistency.models import Suspect
 from webapp.jobs.running import Run
-from webapp.learning import promotion, proposals
+from webapp.learning import promotion
 from webapp.learning.models import current_model
-from webapp.quality import policy, pools
+from webapp.quality import pools
 from webapp.quality.status import project_status
+from webapp.releases import auditing
+from workers.analyst import Analyst
 from workers.model_store import archived, proposer_for
-
-_BATCH_SENTENCES = 150
-
-
-def analyse(run: Run) -> str:
-    project = run.project
-    model, conventions = current_model(project), project.conventions
-    run.progress(_("Loading the model"), 0, 0)
-    pools.redraw(project)
-    # First, so that sentences are judged by the new model's own threshold as they are stored.
-    if not policy.calibration_is_current(project):
-        _score_calibration_pool(run)
-    outdated = proposals.outdated(project, model).order_by("-pool", "priority")
-    ids = list(outdated.values_list("id", flat=True))
-    for step in in_steps(ids, _BATCH_SENTENCES, _("Analysing"), run.progress):
-        sentences = load_by_id(step)
-        proposed = proposer_for(model, conventions).propose(list(sentences.values()))
-        if not proposals.store(
-            project, model, conventions, dict(zip(sentences, proposed, strict=True))
-        ):
-            return _("Stopped, because the model or the conventions changed.")
-    proposals.mark_if_complete(project, model)
-    return _("Analysed {sentences:,} sentences. {queued:,} eojeols are to review.").format(
-        sentences=len(ids), queued=totals(project.documents.to_annotate()).queued
-    )
 
 
 def train(run: Run) -> str:
@@ -47,27 +24,38 @@ def train(run: Run) -> str:
         return earlier_attempt.verdict
     run.progress(_("Reading the gold"), 0, 0)
     pools.redraw(project)
-    lesson, recipe = promotion.gather_lesson(project), Recipe(project.profile or default_profile())
+    lesson = promotion.gather_lesson(project)
+    recipe = Recipe(project.profile or default_profile(), project.chosen_members)
     committee = training.train(
         lesson.training, lesson.conventions, recipe, run.progress, lesson.raw
     )
     incumbent = proposer_for(current_model(project), lesson.conventions)
     scores = evaluate(committee, lesson.held_back, run.progress)
     previous = evaluate(incumbent, lesson.held_back, run.progress)
+    trials = Trials.of(compare(committee, lesson.held_back, run.progress))
     with archived(committee) as archive:
-        return promotion.register(run, lesson, recipe.profile, archive, scores, previous).verdict
+        members = list(committee.members)
+        trained = promotion.Trained(recipe.profile, members, archive, scores, previous, trials)
+        return promotion.register(run, lesson, trained).verdict
 
 
 def calibrate(run: Run) -> str:
-    _score_calibration_pool(run)
+    Analyst(run.project).calibrate(run.progress)
     return project_status(run.project).statement
 
 
-def _score_calibration_pool(run: Run) -> None:
+def find_inconsistencies(run: Run) -> str:
     project = run.project
-    model, ids = current_model(project), policy.sample_to_score(project)
-    if model and ids:
-        results = outcomes(
-            proposer_for(model, project.conventions), load_sentences(ids), run.progress
-        )
-        policy.record_calibration(project, model, ids, results)
+    run.progress(_("Reading the gold"), 0, 0)
+    checked = suspects.checked_sentences(project)
+    sentences = list(checked.values())
+    # These take a moment, and can be worked on while the models train.
+    suspects.store(run, Suspect.Kind.CONTEXT, checked, disputes.contradictions(sentences))
+    disputed = disputes.out_of_fold(sentences, project.conventions, disputes.RECIPE, run.progress)
+    suspects.store(run, Suspect.Kind.MODEL, checked, disputed)
+    return suspects.summary(project)
+
+
+def draw_audit(run: Run, audit_id: int) -> str:
+    analyst = Analyst(run.project)
+    return auditing.draw(run, audit_id, analyst.propose_for, analyst.model_id)

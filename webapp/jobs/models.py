@@ -1,5 +1,10 @@
+import os
+import socket
+from datetime import timedelta
+
 from django.conf import settings
 from django.db import models
+from django.db.models.functions import Now
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
@@ -9,8 +14,41 @@ from webapp.projects.models import Project
 MODELS_QUEUE, FILES_QUEUE = "models", "files"
 QUEUES = (MODELS_QUEUE, FILES_QUEUE)
 
+LEASE = timedelta(seconds=60)
+# By the database's clock, because those of the workers' machines may differ.
+LEASE_END = Now() + LEASE
 
-class Job(models.Model):
+
+def worker_name(process_id: int | None = None) -> str:
+    return f"{socket.gethostname()}:{process_id or os.getpid()}"
+
+
+class Leased(models.Model):
+    """Work that one worker holds for as long as its heartbeat renews the lease."""
+
+    worker = models.CharField(max_length=255, blank=True)
+    lease_expires = models.DateTimeField(null=True)
+    crashes = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        abstract = True
+
+
+class JobQuerySet(models.QuerySet["Job"]):
+    def startable(self) -> "JobQuerySet":
+        """A project's jobs on one queue build on each other, so they run one at a time."""
+        running = Job.objects.filter(
+            status=Job.Status.RUNNING,
+            project=models.OuterRef("project"),
+            queue=models.OuterRef("queue"),
+        )
+        return self.filter(~models.Exists(running), status=Job.Status.QUEUED).order_by("id")
+
+    def wanted(self) -> "JobQuerySet":
+        return self.filter(status=Job.Status.RUNNING, cancel_requested=False)
+
+
+class Job(Leased):
     class Kind(models.TextChoices):
         IMPORT = "import", _("Import")
         ANALYSIS = "analysis", _("Analysis")
@@ -18,6 +56,13 @@ class Job(models.Model):
         CALIBRATION = "calibration", _("Calibration")
         RULES = "rules", _("Applying the rules")
         EXPORT = "export", _("Export")
+        DICTIONARY = "dictionary", _("Applying the dictionary")
+        CONSISTENCY = "consistency", _("Consistency check")
+        REPLACEMENT = "replacement", _("Replacement")
+        RELEASE = "release", _("Release")
+        PACKAGE = "package", _("Release file")
+        AUDIT = "audit", _("Drawing an audit")
+        ERASURE = "erasure", _("Erasure")
 
     class Status(models.TextChoices):
         QUEUED = "queued", _("Waiting")
@@ -27,13 +72,22 @@ class Job(models.Model):
         CANCELLED = "cancelled", _("Cancelled")
 
     ACTIVE = (Status.QUEUED, Status.RUNNING)
-    NEEDS_MODELS = (Kind.ANALYSIS, Kind.TRAINING, Kind.CALIBRATION)
+    NEEDS_MODELS = (
+        Kind.ANALYSIS,
+        Kind.TRAINING,
+        Kind.CALIBRATION,
+        Kind.DICTIONARY,
+        Kind.CONSISTENCY,
+        Kind.AUDIT,
+    )
+    # Applied to half the corpus, these would help nobody.
+    MUST_FINISH = (Kind.RULES, Kind.DICTIONARY, Kind.REPLACEMENT, Kind.ERASURE)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
     kind = models.CharField(max_length=20, choices=Kind)
     queue = models.CharField(max_length=20)
     # What the job is about, for people: a file name, say.
-    subject = models.CharField(max_length=255, blank=True)
+    subject = models.TextField(blank=True)
     arguments = models.JSONField(default=dict)
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
     # Its messages are written in the language of whoever caused it.
@@ -44,15 +98,15 @@ class Job(models.Model):
     cancel_requested = models.BooleanField(default=False)
     # Rises with each claim. A worker that has lost its job can then no longer write to it.
     attempt = models.PositiveIntegerField(default=0)
-    crashes = models.PositiveIntegerField(default=0)
-    lease_expires = models.DateTimeField(null=True)
 
-    phase = models.CharField(max_length=100, blank=True)
+    phase = models.TextField(blank=True)
     done = models.PositiveBigIntegerField(default=0)
     total = models.PositiveBigIntegerField(default=0)
     # What came of it, or why it failed.
     message = models.TextField(blank=True)
     finished = models.DateTimeField(null=True)
+
+    objects = JobQuerySet.as_manager()
 
     class Meta:
         ordering = ("-id",)
@@ -66,13 +120,22 @@ class Job(models.Model):
 
     @property
     def can_cancel(self) -> bool:
-        # Rules applied to half the corpus would help nobody.
-        return self.is_active and self.kind != self.Kind.RULES and not self.cancel_requested
+        return self.is_active and self.kind not in self.MUST_FINISH and not self.cancel_requested
 
     @property
     def can_retry(self) -> bool:
         stopped = self.status in (self.Status.FAILED, self.Status.CANCELLED)
         return stopped and self.kind != self.Kind.IMPORT
+
+
+class Portion(Leased):
+    """A part of a running job that any worker may take. It is deleted when done."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="portions")
+    items = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"portion {self.id} of job {self.job_id}"
 
 
 class Worker(models.Model):

@@ -8,9 +8,10 @@ from django.utils.translation import gettext as _
 from annotator.corpus import Reason
 from webapp import bulk
 from webapp.corpus.loading import evidence_from
-from webapp.corpus.models import EVIDENCE_FIELDS, Eojeol, Pool, State
+from webapp.corpus.models import ANNOTATED_KINDS, EVIDENCE_FIELDS, Eojeol, Pool, State
 from webapp.corpus.tallies import recount, totals
 from webapp.jobs.running import Run
+from webapp.progress.burn_down import note_remaining
 from webapp.projects.models import Project
 
 POOL_REASONS: dict[int, int] = {
@@ -49,7 +50,7 @@ def rejudge(project: Project, sentence_ids: Collection[int]) -> None:
 def apply_rules(run: Run) -> str:
     project = run.project
     # Hidden documents too, so that they are right if they come back.
-    sentences = project.sentences.filter(document__ready=True, document__kind="raw")
+    sentences = project.sentences.filter(document__ready=True, document__kind__in=ANNOTATED_KINDS)
     report = partial(run.progress, _("Applying the rules"), total=sentences.count())
     while not project.rules_applied:
         rules, done = project.rules, 0
@@ -64,6 +65,7 @@ def apply_rules(run: Run) -> str:
         with project.locked():
             project.rules_applied = project.rules == rules
             project.save(update_fields=["rules_applied"])
+            note_remaining(project)
     return _("{count:,} eojeols are to review.").format(
         count=totals(project.documents.to_annotate()).queued
     )

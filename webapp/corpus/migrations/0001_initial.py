@@ -1,6 +1,6 @@
 from django.db import migrations, models
 
-import webapp.corpus.models
+import webapp.corpus.models.documents
 
 
 class Migration(migrations.Migration):
@@ -23,6 +23,22 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="BadLine",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("line", models.PositiveBigIntegerField()),
+                ("cause", models.TextField()),
+            ],
+            options={
+                "ordering": ("id",),
+            },
+        ),
+        migrations.CreateModel(
             name="Document",
             fields=[
                 (
@@ -39,21 +55,32 @@ class Migration(migrations.Migration):
                 (
                     "kind",
                     models.CharField(
-                        choices=[("raw", "Raw text"), ("gold", "Gold")], max_length=20
+                        choices=[
+                            ("raw", "Raw text"),
+                            ("gold", "Gold"),
+                            ("proposals", "Proposals to check"),
+                        ],
+                        max_length=20,
                     ),
                 ),
-                ("file", models.FileField(upload_to=webapp.corpus.models.upload_path)),
+                ("file", models.FileField(upload_to=webapp.corpus.models.documents.upload_path)),
                 ("checksum", models.CharField(max_length=64)),
                 ("sentence_per_line", models.BooleanField(default=False)),
+                ("plain_text", models.BooleanField(default=False)),
+                ("text_column", models.CharField(blank=True, max_length=255)),
                 ("model_labelled", models.BooleanField(default=False)),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 ("ready", models.BooleanField(default=False)),
+                ("source", models.CharField(blank=True, max_length=500, verbose_name="Source")),
+                ("licence", models.CharField(blank=True, max_length=500, verbose_name="Licence")),
                 ("hidden", models.BooleanField(default=False)),
                 ("format", models.CharField(blank=True, max_length=20)),
                 ("sentence_count", models.PositiveIntegerField(default=0)),
                 ("finished_count", models.PositiveIntegerField(default=0)),
                 ("problem_count", models.PositiveIntegerField(default=0)),
-                ("problems", models.JSONField(default=list)),
+                ("error", models.TextField(blank=True)),
+                ("preview", models.JSONField(default=dict)),
+                ("metadata", models.JSONField(default=dict)),
             ],
             options={
                 "ordering": ("id",),
@@ -116,6 +143,7 @@ class Migration(migrations.Migration):
                 ),
                 ("priority", models.FloatField()),
                 ("proposals_current", models.BooleanField(default=False)),
+                ("concealed", models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(

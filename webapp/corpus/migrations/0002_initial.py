@@ -26,6 +26,26 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="document",
+            name="archive",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="members",
+                to="corpus.document",
+            ),
+        ),
+        migrations.AddField(
+            model_name="document",
+            name="assignee",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="documents",
+                to="projects.membership",
+            ),
+        ),
+        migrations.AddField(
+            model_name="document",
             name="created_by",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL
@@ -38,6 +58,15 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="documents",
                 to="projects.project",
+            ),
+        ),
+        migrations.AddField(
+            model_name="badline",
+            name="document",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="bad_lines",
+                to="corpus.document",
             ),
         ),
         migrations.AddField(
@@ -56,6 +85,29 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.DO_NOTHING,
                 related_name="+",
                 to="review.decision",
+            ),
+        ),
+        migrations.AddField(
+            model_name="eojeol",
+            name="imported",
+            field=models.ForeignKey(
+                db_constraint=False,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="corpus.analysis",
+            ),
+        ),
+        migrations.AddField(
+            model_name="eojeol",
+            name="retired_from",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="corpus.document",
             ),
         ),
         migrations.CreateModel(
@@ -78,6 +130,7 @@ class Migration(migrations.Migration):
             name="document",
             field=models.ForeignKey(
                 db_index=False,
+                null=True,
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="sentences",
                 to="corpus.document",
@@ -162,5 +215,21 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="eojeol",
             index=models.Index(fields=["word", "state"], name="eojeol_word"),
+        ),
+        migrations.AddIndex(
+            model_name="eojeol",
+            index=models.Index(
+                condition=models.Q(("decision__isnull", False)),
+                fields=["decision"],
+                name="eojeol_decision",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="eojeol",
+            index=models.Index(
+                condition=models.Q(("retired_from__isnull", False)),
+                fields=["retired_from"],
+                name="eojeol_retired",
+            ),
         ),
     ]

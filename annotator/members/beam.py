@@ -46,6 +46,7 @@ def search(advance: Advance, start: State, width: int, longest: Tensor) -> Found
         leaders = improved.nonzero()[:, 0][_places(owners[improved]) == 0]
         best_ended[owners[leaders]] = scores[leaders]
         for kept, part in zip(final, state, strict=True):
+            # A part that grows, such as a transformer's past, serves only its own eojeol.
             if kept.shape[1:] == part.shape[1:]:
                 kept[owners[leaders]] = part[rows[leaders]]
 

@@ -22,6 +22,7 @@ from annotator.members.analyzer.statistics import MorphemeModel
 from annotator.members.base import Member
 from annotator.progress import Progress, in_steps
 from annotator.ranking import MAX_CANDIDATES, Ranking, normalise
+from annotator.translation import gettext
 
 _FILE = "counts.json"
 # The morpheme model weighs as much as this many sightings of the whole eojeol.
@@ -52,7 +53,8 @@ class Analyzer(Member):
     ) -> Self:
         eojeols = count_sightings(examples)
         rewrites: Counter[tuple[str, Label]] = Counter()
-        for step in in_steps(list(eojeols.items()), 5_000, "Training the analyzer", progress):
+        phase = gettext("Training the analyzer")
+        for step in in_steps(list(eojeols.items()), 5_000, phase, progress):
             rewrites.update(count_rewrites(dict(step)))
         return cls(eojeols, rewrites)
 

@@ -1,5 +1,7 @@
 """Text and gold for tests. All of it is invented and model-labelled."""
 
+import io
+import zipfile
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -29,6 +31,38 @@ def read_text(content, **options):
 
 def written(sentences, format="two-column"):
     return b"".join(formats.write(sentences, format))
+
+
+def converted(content, format, edit=lambda sentences: sentences, **options):
+    """The file in another format, with its header, and the writer that counted the losses."""
+    file = formats.CorpusFile(content.encode() if isinstance(content, str) else content)
+    sentences = edit([item for item in file.analysed() if isinstance(item, Sentence)])
+    writer = formats.Writer(formats.Options(format, **options))
+    return b"".join(writer.write([formats.Document(sentences, metadata=file.metadata)])), writer
+
+
+def sample(name):
+    return (SAMPLES / name).read_bytes()
+
+
+def zipped(files):
+    saved = io.BytesIO()
+    with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return saved.getvalue()
+
+
+def workbook(**sheets):
+    import openpyxl
+
+    book, saved = openpyxl.Workbook(write_only=True), io.BytesIO()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(saved)
+    return saved.getvalue()
 
 
 def analyses(sentences):

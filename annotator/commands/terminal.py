@@ -82,7 +82,14 @@ def _spooled(pieces: Iterable[bytes]) -> Iterator[IO[bytes]]:
         yield file
 
 
-def corpus_files(path: Path, **reading: Any) -> Iterator[tuple[str, formats.CorpusFile]]:
+def open_corpus(path: Path) -> formats.CorpusFile:
+    """For a file that is going to be held in memory anyway."""
+    with naming(path), click.open_file(path, "rb") as file:
+        formats.check_size(path.stat().st_size if path.is_file() else 0)
+        return formats.CorpusFile(file.read(), name=path.name)
+
+
+def _corpus_files(path: Path, **reading: Any) -> Iterator[tuple[str, formats.CorpusFile]]:
     """The file with a blank name, or each file of a zip. Each is open until the next."""
     with naming(path), ExitStack() as stack:
         file = stack.enter_context(click.open_file(path, "rb"))
@@ -105,8 +112,8 @@ def documents_of(
 ) -> Iterator[tuple[formats.Document, formats.CorpusFile]]:
     """A zip may hold a read-me and the like. Files that give no sentence are reported."""
     count = 0
-    for name, file in corpus_files(path, **reading):
-        sentences = _sentences(f"{path}: {name}" if name else path, file, analysed)
+    for name, file in _corpus_files(path, **reading):
+        sentences = sentences_of(f"{path}: {name}" if name else path, file, analysed)
         try:
             first = next(sentences)
         except GaryeoError as error:
@@ -120,7 +127,7 @@ def documents_of(
         raise GaryeoError(f"{path}: no sentence could be read.")
 
 
-def _sentences(path: Path | str, file: formats.CorpusFile, analysed: bool) -> Iterator[Sentence]:
+def sentences_of(path: Path | str, file: formats.CorpusFile, analysed: bool) -> Iterator[Sentence]:
     """The readable sentences. The others are reported, and skipped."""
     read = skipped = 0
     with naming(path):

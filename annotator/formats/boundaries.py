@@ -1,7 +1,9 @@
 """Finding the eojeols in a format that gives a sentence's text and morphemes separately."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
+from itertools import pairwise
 
 from annotator.corpus import Analysis
 from annotator.errors import GaryeoError, quote
@@ -12,7 +14,14 @@ from annotator.translation import gettext
 
 # Letters that restoring contractions can add to an eojeol, or take from it.
 _SLACK = 10
-_LEAST_LIKENESS = 0.4
+_LEAST_LIKENESS = 0.3
+_UNCONTRACTED = str.maketrans(
+    {"ㅘ": "ㅗㅏ", "ㅝ": "ㅜㅓ", "ㅙ": "ㅚㅓ", "ㅕ": "ㅣㅓ", "ㅐ": "ㅏㅓ", "ㅔ": "ㅓㅣ"}
+)
+_BEAM = 3
+# In unmatched letters. An ending can vanish into its stem (가 is 가 + 아), but it hardly opens an
+# eojeol, and nor does a particle.
+_COST_OF_BOUND_START = 2.5
 
 
 def group_into_eojeols(
@@ -22,40 +31,51 @@ def group_into_eojeols(
     if not surfaces:
         raise GaryeoError(gettext("the surfaces do not spell the text"))
     spelled = [_letters("".join(f.partition("__")[0] or f for f, _ in piece)) for piece in pieces]
-    words = [_letters(reading(surface)) for surface in surfaces]
-    groups, start = [], 0
-    for surface, word, following in zip(surfaces, words, [*words[1:], ""], strict=True):
-        scores = _score_ends(pieces, spelled, start, word, following)
-        if not scores:
+    is_bound = [piece[0][1].startswith(("E", "J")) for piece in pieces] + [False]
+    # For each eojeol: where it may end, and for each end the cost so far and the start.
+    steps: list[dict[int, tuple[float, int]]] = [{0: (0.0, 0)}]
+    for index, surface in enumerate(surfaces, start=1):
+        word, later = _letters(reading(surface)), len(surfaces) - index
+        options = sorted(
+            (cost + unmatched + _COST_OF_BOUND_START * is_bound[end], end, start)
+            for start, (cost, _) in steps[-1].items()
+            for end, unmatched in _ends(spelled, is_bound, start, word, later)
+        )
+        if not options:
             cause = gettext("the morphemes do not spell {surface}")
             raise GaryeoError(cause.format(surface=quote(surface)))
-        end = max(scores, key=scores.__getitem__)
-        morphemes = (morpheme for piece in pieces[start:end] for morpheme in piece)
-        groups.append((range(start, end), checked_analysis(morphemes)))
-        start = end
-    return groups
+        steps.append({end: (cost, start) for cost, end, start in reversed(options[:_BEAM])})
+    cuts = [len(pieces)]
+    for step in reversed(steps[1:]):
+        cuts.append(step[cuts[-1]][1])
+    return [
+        (range(start, end), checked_analysis(m for piece in pieces[start:end] for m in piece))
+        for start, end in pairwise(reversed(cuts))
+    ]
 
 
 def _letters(text: str) -> str:
-    return "".join(map(letters, text.lower()))
+    return "".join(map(letters, text.lower())).translate(_UNCONTRACTED)
 
 
-def _score_ends(
-    pieces: Sequence[Analysis], spelled: list[str], start: int, word: str, following: str
-) -> dict[int, float]:
-    scores, run = {}, ""
-    for end in range(start + 1, len(pieces) + 1):
+def _ends(
+    spelled: list[str], is_bound: list[bool], start: int, word: str, later: int
+) -> Iterator[tuple[int, int]]:
+    """Where an eojeol with `later` ones after it may end, and how many letters then differ."""
+    runs, run = {}, ""
+    for end in range(start + 1, len(spelled) - later + 1):
         run += spelled[end - 1]
         if len(run) > len(word) + _SLACK:
             break
-        if len(run) < len(word) - _SLACK or (end == len(pieces)) == bool(following):
-            continue
-        score = 1.0 if run == word else SequenceMatcher(None, run, word).ratio()
-        if score < _LEAST_LIKENESS:
-            continue
-        if following:
-            # An ending can vanish into its stem (가 is 가 + 아), but it hardly opens an eojeol.
-            score -= 0.3 * pieces[end][0][1].startswith("E")
-            score -= 0.3 * (spelled[end][0] != following[0])
-        scores[end] = score
-    return scores
+        if len(run) >= len(word) - _SLACK and (later or end == len(spelled)):
+            runs[end] = run
+    exact = {end: run for end, run in runs.items() if run == word and not is_bound[end]}
+    for end, run in (exact or runs).items():
+        likeness = _likeness(run, word)
+        if likeness >= _LEAST_LIKENESS:
+            yield end, round((1 - likeness) * (len(run) + len(word)))
+
+
+@lru_cache(2**12)
+def _likeness(run: str, word: str) -> float:
+    return 1.0 if run == word else SequenceMatcher(None, run, word).ratio()

@@ -179,7 +179,8 @@ def _as_kept(
     sentence: Sentence, tokens: list[_Token], tagset: str
 ) -> list[tuple[_Token, Analysis]]:
     """The imported tokens with today's morphemes; empty if they no longer fit."""
-    remaining, fitted = iter(tokens), []
+    remaining = iter(tokens)
+    fitted: list[tuple[_Token, Analysis]] = []
     for eojeol in sentence.eojeols:
         own, spelled = [], ""
         while len(spelled) < len(eojeol.surface) and (token := next(remaining, None)):

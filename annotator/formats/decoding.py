@@ -19,7 +19,7 @@ LINE_END = re.compile(r"\r{0,2}\n|\r")
 _PIECE_BYTES = 3 * 2**16
 
 # Damage is then found and reported as binary content is, with its line.
-codecs.register_error("as-nul", lambda error: ("\0", error.end))  # type: ignore[attr-defined]
+codecs.register_error("as-nul", lambda error: ("\0", error.end))
 
 
 def check_size(size: int) -> None:

@@ -26,6 +26,7 @@ _ID_NAMES = ("id", "sent_id", "sentence_id", "번호", "아이디")
 _KOREAN = re.compile("[가-힣\u1100-\u11ff]")
 _LABEL = re.compile(r"[^\W\d](?:[\w ()/#.:-]{0,38}[\w)])?")
 _CODE = re.compile(r"[!-~]+")
+_THOUSANDS = re.compile(r"[^,]*\d,\d{3}(?![\d,])")
 _SAMPLE_ROWS = 100
 
 
@@ -53,6 +54,8 @@ def delimiter_if_table(lines: list[str], name: str, is_expected: bool) -> str:
         return ""
     if any(_key(cell) in _TEXT_NAMES for cell in rows[0]):
         return delimiter
+    if delimiter == "," and all(_THOUSANDS.match(",".join(row)) for row in rows):
+        return ""
     later_cells = [cell for row in rows for cell in row[1:] if cell.strip()]
     is_prose = delimiter != "\t" and 2 * sum(c[0] == " " for c in later_cells) > len(later_cells)
     is_even = sum(len(row) == len(rows[0]) for row in rows) >= 0.9 * len(rows)

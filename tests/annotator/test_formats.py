@@ -2,22 +2,27 @@ import csv
 import io
 import unicodedata
 
+import orjson
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from annotator.conventions import Survey
 from annotator.corpus import Candidate, Eojeol, Sentence
 from annotator.errors import GaryeoError, Problem
-from annotator.formats import OUTPUT_FORMATS, CorpusFile, decoding
+from annotator.formats import OUTPUT_FORMATS, CorpusFile, decoding, records, rows
 from annotator.notation import parse_analysis
 from tests.material import (
     SAMPLES,
     analyses,
+    converted,
     demo_gold,
     gold_sentences,
     read,
     read_text,
+    sample,
     written,
+    zipped,
 )
 
 
@@ -27,42 +32,115 @@ def test_surfaces_and_analyses_survive_a_round_trip(format, sentences):
     assert analyses(read(written(sentences, format))) == analyses(sentences)
 
 
-@pytest.mark.parametrize(
-    ("name", "format"),
-    [
-        ("BTZZ9001.txt", "sejong"),
-        ("two-column.txt", "two-column"),
-        ("klue-dp.tsv", "klue"),
-        ("ud-sejong-tags.conllu", "conllu"),
-        ("ud-kaist-tags.conllu", "conllu"),
-    ],
-)
-def test_samples_are_recognised_and_read_whole(name, format):
-    file = CorpusFile((SAMPLES / name).read_bytes())
-    # One KLUE sentence has the fault of its real file.
-    sentences = list(file.texts() if format == "klue" else file.analysed())
-    assert file.format == format
-    assert {type(sentence) for sentence in sentences} == {Sentence}
-    assert all(sentence.text.split() == sentence.surfaces for sentence in sentences)
+# The format, then sentences and eojeols as text, then sentences that are unreadable as analysed.
+COUNTS = {
+    "BTZZ9001.txt": ("sejong", 7, 25, 0),
+    "BTZZ9002.txt": ("sejong", 5, 12, 2),
+    "BSZZ9001.txt": ("sejong", 1, 5, 0),
+    "9CT_9001.txt": ("sejong-spoken", 3, 13, 0),
+    "BGZZ9001.txt": ("sejong-treebank", 2, 7, 0),
+    "two-column.txt": ("two-column", 4, 20, 0),
+    "espresso.txt": ("espresso", 4, 16, 0),
+    "NXMP1900009001.json": ("nikl", 4, 18, 0),
+    "NXMP2500009001.json": ("nikl", 2, 9, 0),
+    "NWRW1900009001.json": ("nikl-raw", 4, 18, None),
+    "SDRW1900009001.json": ("nikl-raw", 2, 8, None),
+    "klue-dp.tsv": ("klue", 3, 15, 1),
+    "ud-sejong-tags.conllu": ("conllu", 2, 7, 0),
+    "ud-kaist-tags.conllu": ("conllu", 1, 4, 0),
+    "kiwi-eval.txt": ("kiwi", 4, 18, 0),
+}
 
 
-@pytest.mark.parametrize(
-    ("name", "called"),
-    [
-        ("9CT_9001.txt", "spoken Sejong"),
-        ("BGZZ9001.txt", "treebank"),
-        ("espresso.txt", "Espresso"),
-        ("NXMP1900009001.json", "JSON"),
-    ],
-)
-def test_other_formats_are_named_and_not_taken_for_raw_text(name, called):
-    with pytest.raises(GaryeoError, match=called):
-        CorpusFile((SAMPLES / name).read_bytes())
+@pytest.mark.parametrize("name", sorted(path.name for path in SAMPLES.iterdir()))
+def test_samples_are_recognised_and_read_whole(name):
+    file = CorpusFile(sample(name))
+    texts = list(file.texts())
+    items = [] if file.format == "nikl-raw" else list(file.analysed())
+    bad = sum(isinstance(item, Problem) for item in items) if items else None
+    assert (file.format, len(texts), sum(len(s.eojeols) for s in texts), bad) == COUNTS[name]
+    assert len(items) in (0, len(texts))
+    assert all(sentence.text.split() == sentence.surfaces for sentence in texts)
 
 
-def test_sense_numbers_are_not_taken_for_part_of_a_morpheme():
-    problems = [i for i in read((SAMPLES / "BSZZ9001.txt").read_bytes()) if isinstance(i, Problem)]
-    assert "sense number" in problems[0].cause
+@pytest.mark.parametrize("name", COUNTS)
+def test_pieces_may_end_anywhere(name, monkeypatch):
+    file = CorpusFile(sample(name))
+    whole = list(file.texts())
+    monkeypatch.setattr(decoding, "_PIECE_BYTES", 7)
+    assert [(s, s.line) for s in file.texts()] == [(s, s.line) for s in whole]
+
+
+@pytest.mark.parametrize("name", ["espresso.txt", "NXMP2500009001.json", "kiwi-eval.txt"])
+def test_other_layouts_give_the_same_analyses(name):
+    assert analyses(read(sample(name)))[0] == analyses(read(sample("two-column.txt")))[0]
+
+
+def test_kiwi_morphemes_find_their_eojeols():
+    named, dialect = read(sample("kiwi-eval.txt"))[2:]
+    assert analyses([named])[0][:2] == [
+        ("메리", (("메리", "NNP"),)),
+        ("포터가", (("포터", "NNP"), ("가", "JKS"))),
+    ]
+    assert dialect.metadata["senses"][0] == [0, "감저", "NNG", "1"]
+    (vanished,) = read("집에 가 아기를 봐\t집/NNG 에/JKB 가/VV 아/EC 아기/NNG 를/JKO 보/VV 아/EF")
+    assert [len(eojeol.analysis) for eojeol in vanished.eojeols] == [2, 2, 2, 2]
+
+
+def test_the_dprk_notation_is_read_with_or_without_surfaces():
+    students = ("학생들", (("학생", "nn"), ("들", "tu")))
+    assert analyses(read("학생<nn>들<tu> 가<vb>ㄴ다<tpd>\n"))[0][0] == students
+    assert analyses(read("학생들\t학생<nn>들<tu>\n")) == [[students]]
+    assert Survey(read("학생<nn>들<tu>")).conventions().tagset.title == "DPRK"
+    assert CorpusFile("첫째<br>둘째<br>".encode()).format == "raw"
+
+
+def test_nikl_comes_back_with_its_ids_and_other_layers():
+    original = orjson.loads(sample("NXMP1900009001.json"))
+    document = original["document"][0]
+    document["sentence"][0]["NE"] = [{"form": "옥상", "label": "LC"}]
+    document["CR"] = [{"mention": []}]
+    original["document"].append(
+        {"id": "둘째", "metadata": {}, "sentence": document["sentence"][:1]}
+    )
+    for order in (0, orjson.OPT_SORT_KEYS):
+        content, writer = converted(orjson.dumps(original, option=order), "nikl")
+        assert (orjson.loads(content), writer.notes) == (original, [])
+    assert writer.filename == "NXMP1900009001.json"
+    assert converted(sample(writer.filename), "nikl")[0].strip() == sample(writer.filename).strip()
+
+
+def test_nikl_names_the_line_of_a_bad_sentence_and_of_bad_json():
+    text = sample("NXMP1900009001.json").decode()
+    bad, *good = read(text.replace('"word_id": 3', '"word_id": 9', 1))
+    assert ("word ids" in bad.cause, len(good)) == (True, 3)
+    assert "NWRW1900009001.1.1.1" in text.split("\n")[bad.line]
+    with pytest.raises(GaryeoError, match=r"line 100: .* cut short"):
+        read("\n".join(text.split("\n")[:100]))
+
+
+def test_raw_nikl_keeps_its_ids_and_speakers():
+    assert [s.source_id[14:] for s in read_text(sample("NWRW1900009001.json"))] == [
+        *(".1.1", ".1.2.1", ".1.2.2", ".1.3")
+    ]
+    assert (
+        read_text(sample("SDRW1900009001.json"))[1].metadata["nikl"]["keys"]["speaker_id"] == "P2"
+    )
+
+
+@pytest.mark.parametrize("name", ["ud-sejong-tags.conllu", "ud-kaist-tags.conllu"])
+def test_conllu_comes_back_with_its_dependencies(name):
+    assert converted(sample(name), "conllu")[0] == sample(name)
+
+
+def test_an_edit_reaches_conllu_past_a_stale_origlemma():
+    def edit(sentences):
+        analysis = (("있", "px"), ("어", "ef"), (".", "sf"))
+        sentences[0].eojeols[-1] = Eojeol.gold("있다.", analysis)
+        return sentences
+
+    content, _ = converted(sample("ud-kaist-tags.conllu"), "conllu", edit)
+    assert "4\t있다\t있+어\tAUX\tpx+ef\t_\t3\taux\t_\tSpaceAfter=No\n" in content.decode()
 
 
 def test_a_faulty_sejong_file_reports_its_lines_and_keeps_the_rest():
@@ -83,12 +161,12 @@ def test_sejong_is_written_in_its_real_layout():
 
 
 def test_conllu_tokens_are_joined_into_eojeols():
-    rows = [
+    lines = [
         "# sent_id = 1",
         "1\t있다\t있\tAUX\tVX+EF\t_\t0\troot\t_\tOrigLemma=있+다|SpaceAfter=No",
         "2\t.\t.\tPUNCT\tSF\t_\t1\tpunct\t_\t_",
     ]
-    assert analyses(read("\n".join(rows))) == [
+    assert analyses(read("\n".join(lines))) == [
         [("있다.", (("있", "VX"), ("다", "EF"), (".", "SF")))]
     ]
 
@@ -111,10 +189,10 @@ def test_encodings_and_line_ends_give_the_same_text(encoding, line_end):
 
 @pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
 def test_two_columns_saved_by_a_spreadsheet(quoting):
-    rows = [['"비,"', '"/SS + 비/NNG + ,/SP + "/SS'], ["눈", "눈/NNG"]]
+    cells = [['"비,"', '"/SS + 비/NNG + ,/SP + "/SS'], ["눈", "눈/NNG"]]
     saved = io.StringIO()
-    csv.writer(saved, "excel-tab", quoting=quoting).writerows(rows)
-    assert read(saved.getvalue()) == read("\n".join(map("\t".join, rows)))
+    csv.writer(saved, "excel-tab", quoting=quoting).writerows(cells)
+    assert read(saved.getvalue()) == read("\n".join(map("\t".join, cells)))
 
 
 def test_decomposed_gold_has_the_same_analyses():
@@ -131,7 +209,13 @@ def test_decomposed_gold_has_the_same_analyses():
         (b"", "empty"),
         (b"   ", "empty"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\xff\xc3", "line 1.*binary"),
+        (b"%PDF-1.7\n", "a PDF. Save it as text"),
+        (b"\xd0\xcf\x11\xe0" + "FileHeader".encode("utf-16-le"), r"\(HWP\).*Save As"),
+        (zipped({"Contents/section0.xml": ""}), r"\(HWPX\).*Save As"),
+        (zipped({"word/document.xml": ""}), r"\(DOCX\).*Save As"),
+        (b'{\n  "a": 1,\n  "b": 2\n}', "neither NIKL's"),
     ],
+    ids=range(8),
 )
 def test_empty_and_binary_files_are_refused(content, cause):
     with pytest.raises(GaryeoError, match=cause):
@@ -145,6 +229,23 @@ def test_limits_are_named(monkeypatch):
     monkeypatch.setattr(decoding, "MAX_FILE_BYTES", 2**20)
     with pytest.raises(GaryeoError, match="limit of 1 MB"):
         CorpusFile(b"a" * 2**21)
+
+
+def test_what_is_held_at_once_is_limited(monkeypatch):
+    for module in (decoding, records, rows):
+        monkeypatch.setattr(module, "MAX_RECORD_CHARACTERS", 1_000)
+    endless, sentence = read("비\t비/NNG\n" * 50 + "\n눈\t눈/NNG\n")
+    assert ("sentence is over the limit" in endless.cause, sentence.text) == (True, "눈")
+    for content in ("가 " * 200_000, '[{"text": "' + "가" * 200_000):
+        with pytest.raises(GaryeoError, match="line 1: a line or record is over the limit"):
+            read_text(content)
+
+
+def test_an_encoding_is_found_after_a_long_start_in_ascii():
+    assert (
+        read_text(("a" * 399 + "\n").encode() * 600 + "똠방 가게".encode("cp949"))[-1].text
+        == "똠방 가게"
+    )
 
 
 def test_proposals_are_never_read_back_as_gold():

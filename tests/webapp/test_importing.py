@@ -17,7 +17,8 @@ def test_raw_text_is_split_analysed_and_all_queued(cold):
     ("content", "kind", "cause"),
     [
         (b"", "raw", "empty"),
-        (b"PK\x03\x04\0\0\xff\xfe\x80", "raw", "line 1: the file is binary"),
+        (b"PK\x03\x04\0\0\xff\xfe\x80", "raw", "zip is damaged"),
+        (b"\0\1\xff", "raw", "line 1: the file is binary"),
         ("그냥 글이다.", "gold", "line 1: this is raw text"),
     ],
 )

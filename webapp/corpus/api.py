@@ -50,7 +50,7 @@ class ImportSerializer(serializers.Serializer):
     text_column = serializers.CharField(
         max_length=255, required=False, allow_blank=True, help_text="A table's, by name or number."
     )
-    source = serializers.CharField(max_length=500, required=False, allow_blank=True)
+    source = serializers.CharField(max_length=500, required=False, allow_blank=True)  # type: ignore[assignment]
     licence = serializers.CharField(max_length=500, required=False, allow_blank=True)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:

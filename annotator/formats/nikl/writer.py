@@ -76,7 +76,7 @@ def _parts(
 def _sentences(
     entries: Iterable[tuple[str, Sentence]], document: Document, output: Output
 ) -> Iterator[str]:
-    separator, closing = "\n", {}
+    separator, closing = "\n", dict[str, Any]()
     for id, sentence in entries:
         layout = _layout(sentence, document)
         keys, closing = layout.get("keys", {}), layout.get("document_end", closing)

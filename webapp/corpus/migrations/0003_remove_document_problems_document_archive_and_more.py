@@ -5,56 +5,72 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('corpus', '0002_initial'),
+        ("corpus", "0002_initial"),
     ]
 
     operations = [
         migrations.RemoveField(
-            model_name='document',
-            name='problems',
+            model_name="document",
+            name="problems",
         ),
         migrations.AddField(
-            model_name='document',
-            name='archive',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='members', to='corpus.document'),
+            model_name="document",
+            name="archive",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="members",
+                to="corpus.document",
+            ),
         ),
         migrations.AddField(
-            model_name='document',
-            name='error',
+            model_name="document",
+            name="error",
             field=models.TextField(blank=True),
         ),
         migrations.AddField(
-            model_name='document',
-            name='metadata',
+            model_name="document",
+            name="metadata",
             field=models.JSONField(default=dict),
         ),
         migrations.AddField(
-            model_name='document',
-            name='plain_text',
+            model_name="document",
+            name="plain_text",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='document',
-            name='preview',
+            model_name="document",
+            name="preview",
             field=models.JSONField(default=dict),
         ),
         migrations.AddField(
-            model_name='document',
-            name='text_column',
+            model_name="document",
+            name="text_column",
             field=models.CharField(blank=True, max_length=255),
         ),
         migrations.CreateModel(
-            name='BadLine',
+            name="BadLine",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('line', models.PositiveBigIntegerField()),
-                ('cause', models.TextField()),
-                ('document', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='bad_lines', to='corpus.document')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("line", models.PositiveBigIntegerField()),
+                ("cause", models.TextField()),
+                (
+                    "document",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="bad_lines",
+                        to="corpus.document",
+                    ),
+                ),
             ],
             options={
-                'ordering': ('id',),
+                "ordering": ("id",),
             },
         ),
     ]

@@ -4,30 +4,31 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('exports', '0003_initial'),
+        ("exports", "0003_initial"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='export',
-            name='filename',
-            field=models.CharField(default='', max_length=100),
+            model_name="export",
+            name="filename",
+            field=models.CharField(default="", max_length=100),
         ),
         migrations.AddField(
-            model_name='export',
-            name='losses',
-            field=models.JSONField(default=dict, help_text='Counts of what the format could not hold.'),
+            model_name="export",
+            name="losses",
+            field=models.JSONField(
+                default=dict, help_text="Counts of what the format could not hold."
+            ),
         ),
         migrations.AddField(
-            model_name='export',
-            name='options',
+            model_name="export",
+            name="options",
             field=models.JSONField(default=dict),
         ),
         migrations.AddField(
-            model_name='export',
-            name='sources',
+            model_name="export",
+            name="sources",
             field=models.JSONField(default=list, help_text="Each document's source and licence."),
         ),
     ]

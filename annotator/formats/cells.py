@@ -4,7 +4,7 @@ import csv
 import warnings
 from collections import Counter, deque
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from itertools import islice
 from typing import IO, Any
 
@@ -51,7 +51,7 @@ def delimited_rows(lines: Lines, delimiter: str) -> Rows:
             size += len(more[1]) + 50
             yield more[1] + "\n"
 
-    quotes_all = None
+    quotes_all, width = None, 0
     while entry := again.popleft() if again else next(lines, None):
         (number, line), taken[:] = entry, [entry]
         cells: list[str] | None = line.split(delimiter)
@@ -64,14 +64,14 @@ def delimited_rows(lines: Lines, delimiter: str) -> Rows:
             quotes_all = cells is not None if quotes_all is None else quotes_all
             # Most TSV is not quoted at all, and its quotation marks belong to the text.
             is_literal = delimiter == "\t" and not (cells and (quotes_all or _needs_quotes(cells)))
-            if is_literal or (len(taken) > 1 and _are_rows(taken, delimiter)):
+            if is_literal or _are_rows(taken, width):
                 cells = plain if delimiter == "\t" else None
             if cells is None or cells is plain:
                 again.extendleft(reversed(taken[1:]))
         if cells is None:
             yield Problem(number, gettext("a quoted cell does not end where it should"))
         elif any(cell.strip() for cell in cells):
-            quotes_all = bool(quotes_all)
+            quotes_all, width = bool(quotes_all), len(cells)
             yield number, cells
 
 
@@ -79,13 +79,12 @@ def _needs_quotes(cells: list[str]) -> bool:
     return any(mark in cell for cell in cells for mark in '",\t\n')
 
 
-def _are_rows(taken: list[tuple[int, str]], delimiter: str) -> bool:
-    """Whether two stray quotes, rows apart, only seem to enclose a cell."""
-    counts = {line.count(delimiter) for _, line in taken}
-    return delimiter == "\t" and len(counts) == 1 and counts != {0}
+def _are_rows(taken: list[tuple[int, str]], width: int) -> bool:
+    """Whether two stray quotes in a TSV, rows apart, only seem to enclose a cell."""
+    return len(taken) > 1 and width > 1 and all(x.count("\t") == width - 1 for _, x in taken)
 
 
-def sheets(file: IO[bytes]) -> Iterator[tuple[str, Rows]]:
+def sheets(file: IO[bytes]) -> list[tuple[str, Rows]]:
     """Each visible sheet's name and rows."""
     import openpyxl
 
@@ -95,9 +94,7 @@ def sheets(file: IO[bytes]) -> Iterator[tuple[str, Rows]]:
     with _reading_workbook():
         workbook = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
         visible = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
-    with closing(workbook):
-        for sheet in visible:
-            yield str(sheet.title), _sheet_rows(sheet)
+    return [(str(sheet.title), _sheet_rows(sheet)) for sheet in visible]
 
 
 def _sheet_rows(sheet: Any) -> Rows:

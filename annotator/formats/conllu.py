@@ -28,6 +28,7 @@ from annotator.formats.rows import (
     columns,
     pair_up,
     read_blocks,
+    unquoted_under_comments,
 )
 from annotator.tagsets.conversion import is_punctuation, upos_of
 from annotator.text import is_eojeol
@@ -64,7 +65,7 @@ def read(source: Source) -> Items:
 
 def _read_sentence(block: Block) -> Sentence | Problem | None:
     rows, tokens, comments, named = [], [], [], {"sent_id": "", "text": ""}
-    for number, line in block:
+    for number, line in unquoted_under_comments(block):
         if line.lstrip().startswith("#"):
             key, _, value = line.lstrip()[1:].partition("=")
             if key.strip() in named:

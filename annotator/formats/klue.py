@@ -16,10 +16,12 @@ from annotator.formats.rows import (
     columns,
     pair_up,
     read_blocks,
+    unquoted_under_comments,
 )
 
 SIGNATURE = re.compile(r"## klue-dp.*|\d+\t[^\t]+\t[^\t]+\t[A-Z+]+\t\d+\t[A-Z_]+\s*")
-_HEAD = re.compile(r"\d{1,5}")
+DESCRIPTION = re.compile(r".*INDEX\W+WORD_FORM\W+LEMMA\W+POS\b.*")
+_HEAD = re.compile(r"(\d{1,5})(?:\.0)?")
 
 
 def read(source: Source) -> Items:
@@ -29,7 +31,7 @@ def read(source: Source) -> Items:
 def _read_sentence(block: Block) -> Sentence | Problem | None:
     rows, heads = [], []
     source_id = text = ""
-    for number, line in block:
+    for number, line in unquoted_under_comments(block):
         if line.lstrip().startswith("##"):
             # The file's own description comes first, so the last comment is the sentence's.
             source_id, _, text = line.lstrip()[2:].strip().partition("\t")
@@ -37,7 +39,7 @@ def _read_sentence(block: Block) -> Sentence | Problem | None:
             _, surface, forms, tags, head, relation = columns(number, line, 6)
             parse = partial(pair_up, forms.split(), tags.split("+"), surface)
             rows.append(Row(number, surface, parse))
-            if _HEAD.fullmatch(head):
-                heads.append([int(head), relation])
+            if whole := _HEAD.fullmatch(head):
+                heads.append([int(whole[1]), relation])
     metadata = {HEADS: heads} if len(heads) == len(rows) else {}
     return build_sentence(rows, text.strip(), source_id.strip(), metadata) if rows else None

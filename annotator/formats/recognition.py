@@ -41,6 +41,10 @@ _JSON_OBJECT = re.compile(r'\s*\{\s*"[^"\n]*"\s*:')
 _JSON_ARRAY = re.compile(r'\s*\[\s*(?:\{\s*"[^"\n]*"\s*:|"(?:[^"\\\n]|\\.)*+"\s*,\s*")')
 _NIKL_DOCUMENTS = re.compile(r'"document"\s*:\s*\[\s*(?:null\s*,\s*)*+(?:\{|null|\])')
 _NIKL_MORPHEMES = re.compile(r'"(?:morpheme|MP)"\s*:\s*\[\s*\{')
+_JSON_KEY = re.compile(r'^\s*"\w+"\s*:\s*["\[{\d]')
+_TAGGED = re.compile(
+    r"[가-힣]/(?:NN[GPB]|[JEVM][A-Z]{1,2}|ncn|pvg)\b|\b(?:NN[GPB]|VV)\+[JEXV][A-Z]|\b[NV]P_[A-Z]{3}\b"
+)
 _MARKUP = re.compile(r"\s*<(?:\?xml|!DOCTYPE|html)\b", re.IGNORECASE)
 _LINES = 300
 _LINE_LENGTH = 4_000
@@ -60,22 +64,43 @@ def recognise(source: Source, is_plain_text: bool) -> dict[str, str]:
         return {"format": "json-array"}
     if format := _vote(lines):
         return {"format": format}
-    if _JSON_OBJECT.match(head):
-        if len(lines[0]) > _LINE_LENGTH or lines[0].rstrip().endswith("}"):
-            return {"format": "jsonl" if '"eojeols"' in lines[0] else "json-lines"}
-        raise GaryeoError(
-            gettext("This JSON is neither NIKL's, nor an array of records, nor a record a line.")
-        )
-    if _MARKUP.match(head):
-        raise GaryeoError(gettext("This is XML or HTML. Save its text as a plain text file."))
+    if _JSON_OBJECT.match(head) and len(lines[0]) > _LINE_LENGTH:
+        return {"format": "jsonl" if '"eojeols"' in lines[0] else "json-lines"}
+    _refuse_if_structured(head, [line[:_LINE_LENGTH] for line in lines[:_LINES] if line.strip()])
     delimiter = tables.delimiter_if_table(lines[:_LINES], source.name, bool(source.text_column))
     if delimiter:
         return {"format": "tsv" if delimiter == "\t" else "csv", "delimiter": delimiter}
     return {"format": RAW}
 
 
+def _refuse_if_structured(head: str, lines: list[str]) -> None:
+    """Keys, markup and tags must never pass for running text."""
+
+    def is_mostly(pattern: re.Pattern[str]) -> bool:
+        return 2 * sum(bool(pattern.search(line)) for line in lines) > len(lines)
+
+    if _JSON_OBJECT.match(head) or is_mostly(_JSON_KEY):
+        raise GaryeoError(
+            gettext(
+                "This JSON is not NIKL's, an array of records or a record on each line; or "
+                "something stands before its first bracket."
+            )
+        )
+    if _MARKUP.match(head):
+        raise GaryeoError(gettext("This is XML or HTML. Save its text as a plain text file."))
+    if is_mostly(_TAGGED):
+        raise GaryeoError(
+            gettext(
+                "The file has analyses, but in no known layout. Separate its columns with tabs, "
+                "and keep only the format's own. The simplest is: eojeol, tab, form/TAG + form/TAG."
+            )
+        )
+
+
 def _vote(lines: list[str]) -> str:
     filled = [line[:_LINE_LENGTH] for line in lines if line.strip()]
+    if any(map(klue.DESCRIPTION.fullmatch, filled[:10])):
+        return "klue"
     is_sejong = bool(filled and sejong.ENVELOPE.fullmatch(filled[0]))
     body = [line for _, line, in_header in marking_header(enumerate(filled)) if not in_header]
     votes = Counter(

@@ -16,6 +16,7 @@ from annotator.translation import gettext
 Items = Iterator[Sentence | Problem]
 
 _QUOTED_CELL = re.compile(r'"(?:[^"]|"")*+"')
+_SPREADSHEET_COMMENT = re.compile(r'"#|#.*\t\t$')
 _SENSE_NUMBER = re.compile(r"(.+)__(\d{1,3})")
 
 
@@ -78,7 +79,7 @@ def read_blocks(
 def between_blanks(lines: Lines) -> Iterator[Block]:
     block = Block()
     for number, line in lines:
-        if line.strip():
+        if line.replace('""', "").strip():
             block.add(number, line)
         elif block:
             yield block
@@ -90,9 +91,20 @@ def between_blanks(lines: Lines) -> Iterator[Block]:
 def unquoted(line: str) -> str:
     """Spreadsheets quote a cell that holds a comma or a quote. Use this where the last cell is an
     analysis, as none ends in a quote by itself."""
+    is_quoted = line.rstrip().endswith('"') and _QUOTED_CELL.fullmatch(
+        line.rstrip().split("\t")[-1]
+    )
+    return _without_quotes(line) if is_quoted else line
+
+
+def unquoted_under_comments(block: Block) -> list[tuple[int, str]]:
+    """A spreadsheet gives itself away on a comment line: it quotes it, or pads it with tabs."""
+    is_saved = any(_SPREADSHEET_COMMENT.match(line) for _, line in block)
+    return [(number, _without_quotes(line)) for number, line in block] if is_saved else block
+
+
+def _without_quotes(line: str) -> str:
     cells = line.rstrip().split("\t")
-    if not line.rstrip().endswith('"') or not _QUOTED_CELL.fullmatch(cells[-1]):
-        return line
     return "\t".join(
         [c[1:-1].replace('""', '"') if _QUOTED_CELL.fullmatch(c) else c for c in cells]
     )

@@ -16,7 +16,8 @@ from annotator.formats.rows import Items
 from annotator.hangul import compose
 from annotator.translation import gettext
 
-Record = tuple[int, dict[str, Any]]
+# Each row's line, and its cells by column.
+Records = Iterator[tuple[int, dict[str, Any]] | Problem]
 
 _TEXT_NAMES = (
     "text sentence sentences form content contents body document paragraph utterance "
@@ -50,10 +51,10 @@ def delimiter_if_table(lines: list[str], name: str, is_expected: bool) -> str:
         return delimiter or ("," if is_expected else "")
     rows = [row[1] for row in delimited_rows(enumerate(lines), delimiter) if isinstance(row, tuple)]
     _, rows = _without_titles(rows)
+    if rows and _names_text(rows[0]) and _filled(rows[0]) > 1:
+        return delimiter
     if len(rows) < 2:
         return ""
-    if any(_key(cell) in _TEXT_NAMES for cell in rows[0]):
-        return delimiter
     if delimiter == "," and all(_THOUSANDS.match(",".join(row)) for row in rows):
         return ""
     later_cells = [cell for row in rows for cell in row[1:] if cell.strip()]
@@ -75,21 +76,29 @@ def _filled(row: list[str]) -> int:
 
 def _without_titles(rows: list[list[str]]) -> tuple[list[list[str]], list[list[str]]]:
     """The title rows above a header, and the rest."""
-    titles = list(takewhile(lambda row: _filled(row) == 1, rows[:10]))
-    for skipped in range(len(titles), -1, -1):
-        rest = rows[skipped:]
-        is_wider = bool(rest) and _filled(rest[0]) > 1 and _is_header(rest)
-        if is_wider or (rest and any(_key(cell) in _TEXT_NAMES for cell in rest[0])):
-            return rows[:skipped], rest
-    return [], rows
+    skipped = next((at for at, row in enumerate(rows[:10]) if _names_text(row)), None)
+    if skipped is None:
+        skipped = len(list(takewhile(lambda row: _filled(row) == 1, rows[:10])))
+        if not rows[skipped:] or _filled(rows[skipped]) < 2 or not _is_header(rows[skipped:]):
+            skipped = 0
+    return rows[:skipped], rows[skipped:]
+
+
+def _names_text(row: list[str]) -> bool:
+    return any(_key(cell) in _TEXT_NAMES for cell in row) and _are_labels(row)
+
+
+def _are_labels(row: list[str]) -> bool:
+    cells = filter(None, map(_key, row))
+    return all(_LABEL.fullmatch(cell) and len(cell.split()) <= 3 for cell in cells)
 
 
 def _is_header(rows: list[list[str]]) -> bool:
     """Whether the first row is short labels, unlike the rows under it."""
     labels = [compose(cell).strip() for cell in rows[0] if cell.strip()]
-    if any(_key(label) in _TEXT_NAMES for label in labels):
+    if any(_key(label) in _TEXT_NAMES for label in labels) and not labels[0].isdecimal():
         return True
-    if not all(_LABEL.fullmatch(label) and len(label.split()) <= 2 for label in labels):
+    if not _are_labels(labels):
         return False
     below = [cell for row in rows[1:] for cell in row]
     is_foreign = not any(map(_KOREAN.search, labels)) and any(map(_KOREAN.search, below))
@@ -97,7 +106,7 @@ def _is_header(rows: list[list[str]]) -> bool:
     return is_foreign or (len(labels) > 1 and 2 * len(odd_rows) >= len(rows))
 
 
-def with_header(rows: Rows, titles: list[str]) -> Iterator[Record | Problem]:
+def with_header(rows: Rows, titles: list[str]) -> Records:
     """Each row by its columns' names, or by their numbers if it has none. Adds to `titles`."""
     sample = list(islice(rows, _SAMPLE_ROWS))
     above, rest = _without_titles([row[1] for row in sample if isinstance(row, tuple)])
@@ -127,19 +136,25 @@ def read_delimited(source: Source) -> Items:
 
 
 def read_workbook(source: Source) -> Items:
-    """Every sheet that has the text column."""
-    chosen, titles = source.text_column, source.kept.setdefault("header", [])
-    unread: list[tuple[str, ColumnError]] = []
-    for name, rows in sheets(source.file):
-        try:
-            yield from _read(with_header(rows, titles), source, chosen)
-            chosen = chosen or source.kept.get("text_column", "")
-        except ColumnError as error:
-            unread.append((name, error))
-    if unread and "text_column" not in source.kept:
-        raise unread[0][1]
-    for name, _ in unread:
-        yield Problem(1, gettext("the sheet {name} has no text column").format(name=quote(name)))
+    """Every sheet that has the text column. Another is reported if it holds any Korean."""
+    titles = source.kept.setdefault("header", [])
+    tables = [(name, *_sampled(with_header(rows, titles))) for name, rows in sheets(source.file)]
+    samples = [sample for _, sample, _ in tables if sample]
+    if not samples:
+        return
+    wanted = [_key(source.text_column)] if source.text_column else _TEXT_NAMES
+    named = (sample for sample in samples if any(_key(name) in wanted for name in sample[0]))
+    column = _choose(next(named, max(samples, key=_korean_cells)), source)
+    for name, sample, records in tables:
+        if not sample or column in sample[0]:
+            yield from _sentences(records, column, source)
+        elif _korean_cells(sample):
+            cause = gettext("the sheet {name} has no text column")
+            yield Problem(1, cause.format(name=quote(name)))
+
+
+def _korean_cells(rows: list[dict[str, Any]]) -> int:
+    return sum(bool(_KOREAN.search(cell)) for row in rows for cell in row.values())
 
 
 def read_json_lines(source: Source) -> Items:
@@ -152,7 +167,7 @@ def read_json_array(source: Source) -> Items:
     cursor.finish()
 
 
-def _objects(values: Iterable[tuple[int, Any]]) -> Iterator[Record | Problem]:
+def _objects(values: Iterable[tuple[int, Any]]) -> Records:
     for number, value in values:
         try:
             if isinstance(value, Problem):
@@ -163,15 +178,28 @@ def _objects(values: Iterable[tuple[int, Any]]) -> Iterator[Record | Problem]:
             yield Problem(number, str(error))
 
 
-def _read(records: Iterator[Record | Problem], source: Source, chosen: str = "") -> Items:
-    sample = list(islice(records, _SAMPLE_ROWS))
-    rows = [record[1] for record in sample if isinstance(record, tuple)]
-    column = chosen or source.text_column
-    if rows:
-        columns = list(dict.fromkeys(name for row in rows for name in row))
-        column = _find(column, columns) if column else _guess(columns, rows)
-        source.kept |= {"columns": columns[:200], "text_column": column}
-    for record in chain(sample, records):
+def _read(records: Records, source: Source) -> Items:
+    sample, records = _sampled(records)
+    yield from _sentences(
+        records, _choose(sample, source) if sample else source.text_column, source
+    )
+
+
+def _sampled(records: Records) -> tuple[list[dict[str, Any]], Records]:
+    """The first rows, and all the records still."""
+    first = list(islice(records, _SAMPLE_ROWS))
+    return [record[1] for record in first if isinstance(record, tuple)], chain(first, records)
+
+
+def _choose(sample: list[dict[str, Any]], source: Source) -> str:
+    columns = list(dict.fromkeys(name for row in sample for name in row))
+    column = _find(source.text_column, columns) if source.text_column else _guess(columns, sample)
+    source.kept |= {"columns": columns[:200], "text_column": column}
+    return column
+
+
+def _sentences(records: Records, column: str, source: Source) -> Items:
+    for record in records:
         if isinstance(record, Problem):
             yield record
             continue

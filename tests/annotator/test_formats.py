@@ -195,6 +195,15 @@ def test_two_columns_saved_by_a_spreadsheet(quoting):
     assert read(saved.getvalue()) == read("\n".join(map("\t".join, cells)))
 
 
+@pytest.mark.parametrize("name", ["klue-dp.tsv", "ud-sejong-tags.conllu"])
+def test_a_format_with_comments_saved_by_a_spreadsheet(name):
+    clean = sample(name).decode().replace("화분", "화,분")
+    cells = [line.split("\t") for line in clean.split("\n")]
+    saved, width = io.StringIO(), max(map(len, cells))
+    csv.writer(saved, "excel-tab").writerows(row + [""] * (width - len(row)) for row in cells)
+    assert read(saved.getvalue()) == read(clean)
+
+
 def test_decomposed_gold_has_the_same_analyses():
     clean = written(demo_gold()[:5])
     decomposed = read(unicodedata.normalize("NFD", clean.decode()))
@@ -213,9 +222,11 @@ def test_decomposed_gold_has_the_same_analyses():
         (b"\xd0\xcf\x11\xe0" + "FileHeader".encode("utf-16-le"), r"\(HWP\).*Save As"),
         (zipped({"Contents/section0.xml": ""}), r"\(HWPX\).*Save As"),
         (zipped({"word/document.xml": ""}), r"\(DOCX\).*Save As"),
-        (b'{\n  "a": 1,\n  "b": 2\n}', "neither NIKL's"),
+        (b'{\n  "a": 1,\n  "b": 2\n}', "not NIKL's"),
+        (b"```json\n" + sample("NWRW1900009001.json"), "before its first bracket"),
+        (sample("two-column.txt").replace(b"\t", b";"), "no known layout"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_empty_and_binary_files_are_refused(content, cause):
     with pytest.raises(GaryeoError, match=cause):

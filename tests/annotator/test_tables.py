@@ -38,7 +38,8 @@ TABLES = {
     "tsv": saved(ROWS, "utf-16", delimiter="\t"),
     "all quoted": saved(ROWS, delimiter="\t", quoting=csv.QUOTE_ALL),
     "titled": saved([["소식 모음", "", ""], [], *ROWS, ["", "", ""]]),
-    "xlsx": workbook(가=[["소식 모음"], *ROWS[:2]], 나=ROWS[::2]),
+    "xlsx": workbook(Notes=[["A"], ["note"]], 가=[["소식 모음"], *ROWS[:2]], 나=ROWS[::2]),
+    "grouped": saved([["Keys", "Values", ""], *ROWS]),
     "json lines": b"\n".join(map(orjson.dumps, RECORDS)),
     "json array": orjson.dumps(RECORDS, option=orjson.OPT_INDENT_2),
 }

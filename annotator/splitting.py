@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from annotator.text import eojeol_spans, reading
+from annotator.text import find_eojeols, reading
 
 _OPENER_OF = dict(zip("”’)]}」』》〉）", "“‘([{「『《〈（", strict=True))
 _STRAIGHT_QUOTES = "\"'"
@@ -22,16 +22,19 @@ _QUOTATIVE = re.compile(r"(?:이?라(?:고|며|는|면서)[는도]?|하(?:고|�
 
 
 def split_sentences(paragraph: str) -> Iterator[str]:
-    spans = eojeol_spans(paragraph)
-    words = [reading(paragraph[start:end]) for start, end in spans]
+    """A paragraph may be a whole book, so its words are not held."""
     quoted = _quoted_characters(paragraph)
-    first = 0
-    for index, (_, end) in enumerate(spans):
-        if index == len(spans) - 1 or (
-            not quoted[end] and _ends_sentence(words[index], words[index + 1], index == 0)
-        ):
-            yield paragraph[spans[first][0] : end]
-            first = index + 1
+    first, word, end, count = 0, "", 0, 0
+    for count, (next_start, next_end) in enumerate(find_eojeols(paragraph), start=1):
+        following = reading(paragraph[next_start:next_end])
+        if count == 1:
+            first = next_start
+        elif not quoted[end] and _ends_sentence(word, following, opens_paragraph=count == 2):
+            yield paragraph[first:end]
+            first = next_start
+        word, end = following, next_end
+    if count:
+        yield paragraph[first:end]
 
 
 def _ends_sentence(word: str, following: str, opens_paragraph: bool) -> bool:

@@ -1,6 +1,7 @@
 """Eojeols: where they lie in a sentence, and how the models read them."""
 
 import re
+from collections.abc import Iterator
 
 from annotator.corpus import Eojeol, Sentence
 from annotator.hangul import canonical_form, is_syllable
@@ -13,9 +14,13 @@ _UNSPACED = re.compile(r"\S+")
 _ODD_CHARACTER = re.compile("[\x00-\x1f\x7f-\x9f\u1100-\u11ff\ue000-\uf8ff\ufffd]")
 
 
-def eojeol_spans(text: str) -> list[tuple[int, int]]:
+def find_eojeols(text: str) -> Iterator[tuple[int, int]]:
     """Start and end of each eojeol, in code points. Invisible characters alone are no word."""
-    return [word.span() for word in _UNSPACED.finditer(text) if _VISIBLE_CHARACTER.search(word[0])]
+    return (word.span() for word in _UNSPACED.finditer(text) if _VISIBLE_CHARACTER.search(word[0]))
+
+
+def eojeol_spans(text: str) -> list[tuple[int, int]]:
+    return list(find_eojeols(text))
 
 
 def is_eojeol(text: str) -> bool:

@@ -185,7 +185,10 @@ class Destination:
     ) -> None:
         options = formats.Options(format, encoding or "", convert_tags or "", with_tags, zipped)
         self._writer = formats.Writer(options, stem=out.stem if out else "")
-        self._source, self._licence = source, licence
+        # Under the C locale, Korean arguments arrive undecoded.
+        self._source, self._licence = (
+            os.fsencode(text).decode(errors="replace") for text in (source, licence)
+        )
         self._out = out
 
     def write(self, documents: Iterable[formats.Document]) -> None:

@@ -17,7 +17,7 @@ from annotator.translation import gettext
 # Each with its line. Rows with nothing in them are left out.
 Rows = Iterator[tuple[int, list[str]] | Problem]
 
-_DELIMITERS = "\t,;|"
+DELIMITERS = "\t,;|"
 _WIDEST = 1_000
 _MOST_SHEET_ROWS = 2**20
 
@@ -27,7 +27,7 @@ csv.field_size_limit(MAX_RECORD_CHARACTERS)
 def delimiter_of(lines: list[str]) -> str:
     """The one that cuts most rows into equally many cells; blank if none cuts half of them."""
     shares = {}
-    for delimiter in _DELIMITERS:
+    for delimiter in DELIMITERS:
         rows = delimited_rows(enumerate(lines), delimiter)
         widths = [0 if isinstance(row, Problem) else len(row[1]) for row in rows]
         counts = Counter(width for width in widths if width > 1)

@@ -125,7 +125,7 @@ def write(documents: Iterable[Document], output: Output) -> Iterator[str]:
                 *opening,
                 f"# sent_id = {'_'.join(id.split())}",
                 f"# text = {' '.join(sentence.surfaces)}",
-                *(comment for comment in comments if comment not in starts),
+                *(comment for comment in comments if not comment.startswith("# new")),
                 *_rows(sentence, layout, document.tagset, output),
             ]
             opening = []

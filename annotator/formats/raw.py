@@ -6,6 +6,7 @@ from typing import Any
 from annotator.corpus import Sentence
 from annotator.formats.decoding import LINE_END, Source
 from annotator.formats.kept import is_repeatable
+from annotator.limits import MAX_SENTENCE_CHARACTERS
 from annotator.splitting import split_sentences
 from annotator.text import raw_sentence
 
@@ -17,7 +18,8 @@ def read(source: Source) -> Iterator[Sentence]:
 
 def sentences_in(line: str, number: int, is_one: bool = False) -> Iterator[Sentence]:
     for text in [line.strip()] if is_one else split_sentences(line):
-        sentence = raw_sentence(text, number)
+        # This much shows that it is over the limit.
+        sentence = raw_sentence(text[: MAX_SENTENCE_CHARACTERS + 1], number)
         if sentence.eojeols:
             yield sentence
 

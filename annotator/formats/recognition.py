@@ -67,7 +67,7 @@ def recognise(source: Source, is_plain_text: bool) -> dict[str, str]:
     if _JSON_OBJECT.match(head) and len(lines[0]) > _LINE_LENGTH:
         return {"format": "jsonl" if '"eojeols"' in lines[0] else "json-lines"}
     _refuse_if_structured(head, [line[:_LINE_LENGTH] for line in lines[:_LINES] if line.strip()])
-    delimiter = tables.delimiter_if_table(lines[:_LINES], source.name, bool(source.text_column))
+    delimiter = tables.delimiter_if_table(lines[:_LINES], source.name, source.text_column)
     if delimiter:
         return {"format": "tsv" if delimiter == "\t" else "csv", "delimiter": delimiter}
     return {"format": RAW}

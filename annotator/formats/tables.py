@@ -8,7 +8,7 @@ from typing import Any
 
 from annotator.errors import GaryeoError, Problem, quote
 from annotator.formats import kept
-from annotator.formats.cells import Rows, delimited_rows, delimiter_of, sheets
+from annotator.formats.cells import DELIMITERS, Rows, delimited_rows, delimiter_of, sheets
 from annotator.formats.decoding import Source
 from annotator.formats.raw import read_passage
 from annotator.formats.records import Cursor, json_lines
@@ -40,18 +40,21 @@ class ColumnError(GaryeoError):
         self.columns = columns
 
 
-def delimiter_if_table(lines: list[str], name: str, is_expected: bool) -> str:
+def delimiter_if_table(lines: list[str], name: str, text_column: str) -> str:
     """Prose has commas too. A table also has a header, or a column of numbers or codes."""
     is_named = name.lower().endswith((".csv", ".tsv"))
-    first = next((line for line in lines if line.strip()), "").strip().strip('"').lower()
-    if first in _TEXT_NAMES and (is_named or is_expected or first.isascii()):
+    first = _key(next((line for line in lines if line.strip()), "").strip().strip('"'))
+    is_heading = first in _TEXT_NAMES and (is_named or first.isascii())
+    if is_heading or (text_column and first == _key(text_column)):
         return "\t" if name.lower().endswith(".tsv") else ","
-    delimiter = delimiter_of(lines)
-    if is_expected or not delimiter:
-        return delimiter or ("," if is_expected else "")
+    if not (delimiter := delimiter_of(lines)):
+        # The rows may be ragged, as when the text's own commas are not quoted.
+        heads = (mark for mark in DELIMITERS if mark in first and _names_text(first.split(mark)))
+        return next(heads, "") if is_named or " " not in first else ""
     rows = [row[1] for row in delimited_rows(enumerate(lines), delimiter) if isinstance(row, tuple)]
     _, rows = _without_titles(rows)
-    if rows and _names_text(rows[0]) and _filled(rows[0]) > 1:
+    header = list(map(_key, rows[0])) if rows and _filled(rows[0]) > 1 else []
+    if _names_text(header) or (text_column and _key(text_column) in header):
         return delimiter
     if len(rows) < 2:
         return ""
@@ -62,7 +65,7 @@ def delimiter_if_table(lines: list[str], name: str, is_expected: bool) -> str:
     is_even = sum(len(row) == len(rows[0]) for row in rows) >= 0.9 * len(rows)
     columns = zip(*(row for row in rows[1:] if len(row) == len(rows[0])), strict=True)
     has_codes = any(all(_CODE.fullmatch(cell.strip()) for cell in column) for column in columns)
-    is_table = is_even and (is_named or has_codes or _is_header(rows))
+    is_table = is_even and (is_named or text_column or has_codes or _is_header(rows))
     return delimiter if is_table and later_cells and not is_prose else ""
 
 

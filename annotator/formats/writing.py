@@ -43,7 +43,8 @@ _CONLLU_HOLDS = (Loss.IDS, Loss.CREDITS, Loss.SYNTAX, Loss.AMBIGUOUS)
 _NIKL_HOLDS = (Loss.IDS, Loss.CREDITS, Loss.SPACING, Loss.AMBIGUOUS)
 FORMATS = {
     "sejong": Format(sejong.write, "txt", (Loss.CREDITS,), *_SEJONG_NAME),
-    "two-column": Format(two_column.write, "tsv"),
+    # As .tsv it would open in a spreadsheet, which would run a word such as =SUM(A1).
+    "two-column": Format(two_column.write, "txt"),
     "khaiii": Format(khaiii.write, "txt", (Loss.CREDITS, Loss.AMBIGUOUS), *_SEJONG_NAME),
     "espresso": Format(espresso.write, "txt"),
     "nikl": Format(nikl.write, "json", _NIKL_HOLDS, "NXMP{:010d}"),

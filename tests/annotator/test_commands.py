@@ -1,6 +1,8 @@
+import io
 import os
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import orjson
@@ -9,7 +11,7 @@ from click.testing import CliRunner
 
 from annotator import model_folder
 from annotator.commands import garyeo
-from tests.material import DEMO, SAMPLES, analyses, demo_gold, read, written
+from tests.material import DEMO, SAMPLES, analyses, demo_gold, read, sample, written, zipped
 
 
 def run(*arguments, **options):
@@ -108,6 +110,28 @@ def test_convert_keeps_the_analyses_and_reports_bad_sentences(tmp_path):
     assert run("convert", source, "--to", "two-column", "--out", out).exit_code == 0
     assert analyses(read(out.read_bytes())) == analyses(read(source.read_bytes()))
     assert "skipped" in run("convert", SAMPLES / "BTZZ9002.txt", "--to", "jsonl").stderr
+
+
+def test_convert_takes_a_zip_and_can_give_one(tmp_path):
+    files = {name: sample(name) for name in ("9CT_9001.txt", "BTZZ9001.txt")}
+    content = zipped(files | {"읽기.txt": "안내문이다.", "a.pdf": "%PDF"})
+    result = run("convert", "-", "--to", "sejong", "--zip", "--licence", "CC0", input=content)
+    archive = zipfile.ZipFile(io.BytesIO(result.stdout_bytes))
+    assert {name: archive.read(name) for name in files} == files
+    assert b"CC0" in archive.read("sources.json")
+    assert "읽기.txt: line 1: this is raw text" in result.stderr and "a.pdf" in result.stderr
+
+
+def test_convert_changes_tags_on_request_and_says_what_is_lost():
+    options = ["--to", "morphemes", "--with-tags", "--convert-tags", "universal"]
+    result = run("convert", SAMPLES / "ud-kaist-tags.conllu", *options)
+    assert result.stdout.startswith("동생/NOUN 이/ADP ")
+    assert "without their tree or dependencies: 1." in result.stderr
+
+
+def test_tag_takes_a_tables_column():
+    result = run("tag", "-", "--column", "대답", input="질문,대답\n비가 오니?,많이 온다.\n")
+    assert [eojeol["surface"] for eojeol in eojeols_of(result)] == ["많이", "온다."]
 
 
 def test_a_failed_conversion_keeps_the_old_output(tmp_path):

@@ -86,6 +86,11 @@ def test_a_bad_row_is_reported_and_costs_only_itself():
     ]
 
 
+def test_a_ragged_table_is_not_taken_for_prose():
+    content = "id,text\n1,가, 나\n2,가, 나, 다\n3,가, 나, 다, 라\n4,가, 나, 다, 라, 마\n"
+    assert ["more cells" in text for text in texts(content)] == [True] * 4
+
+
 def test_a_table_without_a_header_keeps_its_first_row():
     assert texts("1\t비가 온다\n2\t눈이 온다\n") == ["비가 온다", "눈이 온다"]
 
@@ -103,6 +108,10 @@ def test_a_table_without_a_header_keeps_its_first_row():
 )
 def test_prose_is_not_a_table(text):
     assert texts(text) == text.split("\n")
+
+
+def test_a_column_chosen_for_a_zip_leaves_its_plain_text_alone():
+    assert texts("비가, 온다.\n눈이 온다.", text_column="본문") == ["비가, 온다.", "눈이 온다."]
 
 
 def test_anything_can_be_taken_as_running_text():

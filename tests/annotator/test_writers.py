@@ -87,7 +87,8 @@ def test_figure_3_maps_to_universal_tags():
 
 
 def test_figure_4_is_the_berkeley_parsers_input():
-    tokens = "프랑스 의 세계 적 이 ㄴ 의상 디자이너 엠마누엘 웅가로 가 실내 장식용 직물 디자이너 로 나서 었 다 .\n"
+    tokens = "프랑스 의 세계 적 이 ㄴ 의상 디자이너 엠마누엘 웅가로 가 "
+    tokens += "실내 장식용 직물 디자이너 로 나서 었 다 .\n"
     assert text_in("berkeley", FIGURE_2) == text_in("morphemes", FIGURE_2) == tokens
     tagged = text_in("berkeley", FIGURE_2, with_tags=True)
     assert (tagged[:15], tagged[-6:]) == ("프랑스\tNNP\n의\tJKG\n세", ".\tSF\n\n")
@@ -100,7 +101,8 @@ def test_figure_6_is_maltparsers_input_and_has_heads_from_a_tree():
 
 
 def test_the_left_of_two_verb_phrases_is_the_head():
-    tree = "; 밥을 먹고 있다\n(VP (VP (NP_OBJ 밥/NNG + 을/JKO)\n(VP 먹/VV + 고/EC))\n(VP 있/VX + 다/EF))"
+    tree = "; 밥을 먹고 있다\n(VP (VP (NP_OBJ 밥/NNG + 을/JKO)\n(VP 먹/VV + 고/EC))"
+    tree += "\n(VP 있/VX + 다/EF))"
     assert [row[6] for row in table(text_in("conllx", tree))] == ["2", "0", "2"]
 
 

@@ -12,10 +12,10 @@ class CreditsForm(forms.Form):
 class ReadingForm(forms.Form):
     sentence_per_line = forms.BooleanField(label=_("Each line is one sentence"), required=False)
     plain_text = forms.BooleanField(label=_("It is running text, not a table"), required=False)
-    text_column = forms.CharField(label=_("Text column"), max_length=255, required=False)
+    text_column = forms.CharField(label=_("A table's text column"), max_length=255, required=False)
 
 
-class UploadForm(CreditsForm):
+class UploadForm(CreditsForm, ReadingForm):
     file = forms.FileField(
         label=_("File"),
         allow_empty_file=True,
@@ -37,12 +37,3 @@ class UploadForm(CreditsForm):
             ),
         ],
     )
-    sentence_per_line = ReadingForm.base_fields["sentence_per_line"]
-    text_column = forms.CharField(
-        label=_("Text column"),
-        max_length=255,
-        required=False,
-        help_text=_("For a table: its name or number. You can also choose it in the preview."),
-    )
-
-    field_order = ("file", "kind", "sentence_per_line", "text_column")

@@ -1,6 +1,5 @@
 """Creating a project and choosing its conventions."""
 
-from annotator.tagsets.uploaded import MAX_BYTES, read_tagset
 from django.core.exceptions import PermissionDenied
 from django.core.files.base import File
 from django.db import transaction
@@ -10,6 +9,7 @@ from django.utils.translation import gettext as _
 from annotator import tagsets
 from annotator.conventions import Conventions
 from annotator.errors import GaryeoError
+from annotator.tagsets.uploaded import MAX_BYTES, read_tagset
 from webapp.accounts.models import User
 from webapp.jobs.lifecycle import enqueue
 from webapp.jobs.models import Job

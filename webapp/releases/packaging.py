@@ -9,12 +9,12 @@ from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import orjson
-from annotator.formats.losses import Loss
-from annotator.formats.output import Document
-from annotator.formats.writing import Options, Writer
 from django.core.files.base import File
 from django.utils.translation import gettext as _
 
+from annotator.formats.losses import Loss
+from annotator.formats.output import Document
+from annotator.formats.writing import Options, Writer
 from webapp.accounts.models import User
 from webapp.exports.options import options_from
 from webapp.files import stored

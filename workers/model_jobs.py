@@ -14,7 +14,8 @@ from webapp.learning.models import current_model
 from webapp.quality import pools
 from webapp.quality.status import project_status
 from webapp.releases import auditing
-from workers.analyst import Analyst
+from workers.analysis import ForgivingAnalyst
+from workers.forgiving import Forgiving
 from workers.model_store import archived, proposer_for
 
 
@@ -30,9 +31,10 @@ def train(run: Run) -> str:
         lesson.training, lesson.conventions, recipe, run.progress, lesson.raw
     )
     incumbent = proposer_for(current_model(project), lesson.conventions)
-    scores = evaluate(committee, lesson.held_back, run.progress)
-    previous = evaluate(incumbent, lesson.held_back, run.progress)
-    trials = Trials.of(compare(committee, lesson.held_back, run.progress))
+    ours, theirs = (Forgiving(each.propose, lesson.conventions) for each in (committee, incumbent))
+    scores = evaluate(ours, lesson.held_back, run.progress)
+    previous = evaluate(theirs, lesson.held_back, run.progress)
+    trials = Trials.of(compare(ours, lesson.held_back, run.progress))
     with archived(committee) as archive:
         members = list(committee.members)
         trained = promotion.Trained(recipe.profile, members, archive, scores, previous, trials)
@@ -40,7 +42,7 @@ def train(run: Run) -> str:
 
 
 def calibrate(run: Run) -> str:
-    Analyst(run.project).calibrate(run.progress)
+    ForgivingAnalyst(run.project).calibrate(run.progress)
     return project_status(run.project).statement
 
 
@@ -57,5 +59,5 @@ def find_inconsistencies(run: Run) -> str:
 
 
 def draw_audit(run: Run, audit_id: int) -> str:
-    analyst = Analyst(run.project)
+    analyst = ForgivingAnalyst(run.project)
     return auditing.draw(run, audit_id, analyst.propose_for, analyst.model_id)

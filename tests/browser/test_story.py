@@ -6,19 +6,28 @@ from zipfile import ZipFile
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import new_page, sign_in
+from benchmarks.browser import new_page, sign_up
 from benchmarks.server import wait_for
 from tests.browser.bench import assert_accessible
 from tests.browser.desk import Desk
+from tests.workers.installation import Installation
 
 pytestmark = [pytest.mark.browser, pytest.mark.story]
 
 LICENSED = "먹고보자식당이 문을 열었다. 우리는 먹고보자식당에 갔다. 국수가 아주 맛있었다."
 
 
+@pytest.fixture
+def server(tmp_path):
+    """Its workers train small networks."""
+    installation = Installation(tmp_path)
+    with installation.webs[0] as server:
+        yield server
+    assert "Traceback" not in server.log
+
+
 def test_from_the_demo_to_an_audited_release(browser, page, server):
-    page.goto(server.url)
-    sign_in(page)
+    sign_up(page, server.first_account_link)
     desk = Desk(page, server.url)
     first, second = (desk.invite(new_page(browser), name) for name in ("first", "second"))
     set_up(desk)

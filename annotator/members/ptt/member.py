@@ -49,8 +49,8 @@ class Ptt(Neural[Settings, Network]):
         if wen := member._network.wen:
             pretrain(wen, [e.words for e in examples], member._alphabet, chosen, progress)
         lessons = member._lessons(sightings)
-        epochs = round(min(2_000 / (len(lessons) + 1) ** 0.5, 40)) or 1
-        schedule = chosen.completed(epochs, min(max(len(lessons) // 20, 200), 2_000))
+        epochs = round(min(1_400 / (len(lessons) + 1) ** 0.5, 40)) or 1
+        schedule = chosen.completed(epochs, min(max(len(lessons) // 20, 200), 1_200))
         fit(member._network, lessons, lambda pair: len(pair[1]), member._loss, schedule, progress)
         return member
 
@@ -90,10 +90,10 @@ class Ptt(Neural[Settings, Network]):
             states, pasts = self._network.decode(
                 last[:, None], its_memories, visible[owners], pasts
             )
-            scores = self._network.logits(states[:, 0]).log_softmax(-1)
-            scores[:, STEP] = -torch.inf
-            self._alphabet.keep_well_formed(scores, last)
-            return scores, pasts
+            shares = self._network.logits(states[:, 0]).softmax(-1)
+            shares[:, STEP] = 0
+            self._alphabet.keep_well_formed(shares, last)
+            return shares, pasts
 
         start = tuple(memory[:, :0] for memory in memories)
         longest = torch.tensor([min(4 * len(word) + 6, LONGEST) for word in words])

@@ -87,11 +87,13 @@ def test_guessing_locks_one_name_at_one_address_for_a_while(forgetful):
 def test_changing_a_password_needs_the_old_one_and_ends_other_sessions(team, forgetful):
     elsewhere, here = Client(), team.annotator.client
     elsewhere.force_login(forgetful)
+    program, _ = new_key(team.annotator)
     here.post("/account/password/", {"old_password": "wrong", **NEW_PASSWORDS})
     assert sign_in(NEW) == 200
     here.post("/account/password/", {"old_password": OLD, **NEW_PASSWORDS})
     assert (sign_in(OLD), sign_in(NEW)) == (200, 302)
     assert [client.get("/").status_code for client in (here, elsewhere)] == [200, 302]
+    assert program.get(team.annotator.api).status_code == 401
 
 
 def test_a_managers_link_resets_a_password_once_and_shuts_out_a_thief(team, forgetful):

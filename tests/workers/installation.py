@@ -110,10 +110,14 @@ class Installation:
 
 
 class Crowd:
-    """Annotators who take the first candidates, each in a thread, until the block ends."""
+    """Annotators who take the first candidates, each in a thread, until the block ends.
 
-    def __init__(self, annotators, outlasts_outages=False, pause=0.05):
+    They work only `lead` decisions beyond what a test waits for, so the queue cannot run dry.
+    """
+
+    def __init__(self, annotators, outlasts_outages=False, pause=0.05, lead=20):
         self._annotators, self._outlasts_outages, self._pause = annotators, outlasts_outages, pause
+        self._lead = self._quota = lead
         self._stopped = threading.Event()
         self.acknowledged, self.refusals = [], 0
         # Each sentence that is in somebody's hands, and those that were given to two at once.
@@ -137,6 +141,7 @@ class Crowd:
 
     def wait_for_more(self, count=3):
         enough = len(self.acknowledged) + count
+        self._quota = enough + self._lead
 
         def have_come():
             for work in self._work:
@@ -146,7 +151,7 @@ class Crowd:
         wait_for(have_come, "decisions")
 
     def wait_for_a_refusal(self):
-        before = self.refusals
+        before, self._quota = self.refusals, len(self.acknowledged) + self._lead
         wait_for(lambda: self.refusals > before, "a refusal")
 
     def _annotate(self, annotator):
@@ -158,12 +163,18 @@ class Crowd:
                 if not choices:
                     self._holders.pop(sentence["id"], None)
                 for choice in choices:
-                    if self._stopped.wait(self._pause):
+                    if not self._wait_for_turn():
                         return
                     if choice is choices[-1]:
                         self._holders.pop(sentence["id"], None)
                     self._persist(annotator.post, "review/decide/", **choice)
                     self.acknowledged.append(choice)
+
+    def _wait_for_turn(self):
+        while not self._stopped.wait(self._pause):
+            if len(self.acknowledged) < self._quota:
+                return True
+        return False
 
     def _persist(self, call, *arguments, **body):
         """Send it again until the server answers, as the review screen does."""

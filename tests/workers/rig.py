@@ -77,7 +77,10 @@ def _start_job(attempt, run, handler):
         _hold(run.job.kind)
     if run.job.kind == "training":
         _train_quickly()
-    return attempt(run, handler)
+    outcome = attempt(run, handler)
+    if run.job.queue == "files" and "torch" in sys.modules:
+        _complain(f"{run.job} loaded torch in a files worker.")
+    return outcome
 
 
 def _train_quickly():
@@ -119,5 +122,9 @@ def _note_outside_calls(event, arguments):
     if event in ("socket.getaddrinfo", "socket.connect"):
         address = arguments if event == "socket.getaddrinfo" else arguments[1]
         if isinstance(address, tuple) and address[0] not in ("127.0.0.1", "localhost", "::1"):
-            with (TRAPS / "outside-calls").open("a") as file:
-                print(address, file=file)
+            _complain(f"A call left the machine, for {address}.")
+
+
+def _complain(text):
+    with (TRAPS / "complaints").open("a") as file:
+        print(text, file=file)

@@ -29,9 +29,7 @@ def installation(request, tmp_path_factory):
     services = request.getfixturevalue("postgres_and_redis") if request.param == "services" else ()
     with Installation(tmp_path_factory.mktemp(request.param), *services).running() as installation:
         yield installation
-    assert not installation.laid("outside-calls"), (
-        installation.traps / "outside-calls"
-    ).read_text()
+    assert [file.read_text() for file in installation.traps.glob("complaints")] == []
 
 
 @pytest.fixture
@@ -203,6 +201,7 @@ def test_one_analysis_is_spread_over_the_workers(installation, manager):
 
 def test_twenty_annotators_work_through_new_rules_a_new_model_and_a_backup(installation, manager):
     upload_text(manager, 130)
+    manager.send("PUT", "models/schedule/", b'{"retrain_every": 10000}')
     manager.settled_jobs()
     with ExitStack() as stack:
         # The new model starts on the text once everybody is at work on it.
@@ -210,14 +209,14 @@ def test_twenty_annotators_work_through_new_rules_a_new_model_and_a_backup(insta
             upload_gold(manager)
             annotators = installation.annotators(manager, 20)
             wait_until_held()
-            crowd = stack.enter_context(Crowd(annotators, pause=1.5))
+            crowd = stack.enter_context(Crowd(annotators, pause=1, lead=100))
             crowd.wait_for_more(20)
+            manager.patch("policy/", threshold=6)
         manager.patch("policy/", threshold=2)
         before_backup = len(crowd.acknowledged)
         backup = installation.garyeo("backup", installation.folder / "backup.zip")
-        manager.patch("policy/", threshold=6)
+        crowd.wait_for_more(20)
         assert statuses(manager) == {"done"}
-        crowd.wait_for_more()
     assert crowd.shared == []
     assert installation.decisions(manager) == crowd.decisions
     stored = installation.query(

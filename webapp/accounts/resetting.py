@@ -54,8 +54,8 @@ def reset_path(user: User, issuer: User | None = None) -> str:
     return reverse("reset", args=[issuer_id, urlsafe_base64_encode(b"%d" % user.id), token])
 
 
-def after_reset(user: User) -> None:
-    """The old password may have been stolen, and keys made with it."""
+def after_new_password(user: User) -> None:
+    """Somebody else may have known the old password, and made keys with it."""
     user.api_keys.all().delete()
     lift_lockout(username=user.username)
-    logger.info("%s set a new password by a link", user)
+    logger.info("%s set a new password", user)

@@ -2,23 +2,18 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth import views as auth
-from django.contrib.auth.decorators import login_not_required
-from django.contrib.messages.views import SuccessMessageMixin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse_lazy
-from django.utils.decorators import method_decorator
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
+from django.views.generic import FormView
 
 from webapp.accounts import resetting
 from webapp.accounts.forms import KeyForm
 from webapp.accounts.keys import issue_key
 from webapp.accounts.session import signed_in
-
-_PASSWORD_CHANGED = gettext_lazy("Your password has been changed.")
 
 
 @never_cache
@@ -52,23 +47,25 @@ def _account_page(request: HttpRequest, **context: object) -> HttpResponse:
     )
 
 
-class ChangePassword(SuccessMessageMixin, auth.PasswordChangeView):
+class _SetsPassword(FormView):
+    def form_valid(self, form: Any) -> HttpResponse:
+        response = super().form_valid(form)
+        resetting.after_new_password(form.user)
+        messages.success(
+            self.request, _("Your password is changed, and your API keys are revoked.")
+        )
+        return response
+
+
+class ChangePassword(_SetsPassword, auth.PasswordChangeView):
     template_name = "accounts/password.html"
     success_url = reverse_lazy("account")
-    success_message = _PASSWORD_CHANGED
 
 
-@method_decorator(login_not_required, name="dispatch")
-class ResetPassword(SuccessMessageMixin, auth.PasswordResetConfirmView):
+class ResetPassword(_SetsPassword, auth.PasswordResetConfirmView):
     template_name = "accounts/reset.html"
     success_url = reverse_lazy("login")
-    success_message = _PASSWORD_CHANGED
 
     def setup(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
         super().setup(request, *args, **kwargs)
         self.token_generator = resetting.ResetTokens(kwargs["issuer_id"])
-
-    def form_valid(self, form: Any) -> HttpResponse:
-        response = super().form_valid(form)
-        resetting.after_reset(form.user)
-        return response

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from hashlib import file_digest
 from pathlib import Path
+from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from django import db
@@ -91,6 +92,10 @@ def _put(archive: ZipFile, name: str) -> bool:
             default_storage.save(name, file)
             return True
         with default_storage.open(name) as present:
-            if file_digest(present, "sha256").digest() != file_digest(entry, "sha256").digest():  # type: ignore[arg-type]
+            if _digest(present) != _digest(entry):
                 raise GaryeoError(f"The storage already holds another file named {quote(name)}.")
     return False
+
+
+def _digest(file: Any) -> bytes:
+    return file_digest(file, "sha256").digest()

@@ -93,7 +93,8 @@ def _as_text(value: object) -> str:
 def load(model: type[Model], file: IO[bytes]) -> int:
     """Returns the number of rows."""
     lines: Iterator[Any] = map(json.loads, iter(partial(file.readline, _MOST_ROW_BYTES), b""))
-    names, fields = next(lines, []), _fields(model)
+    names: list[str] = next(lines, [])
+    fields = _fields(model)
     if sorted(names) != sorted(fields):
         raise ValueError(f"{entry_name(model)} has the wrong fields")
     readers = [(at, read) for at, name in enumerate(names) if (read := _reader(fields[name]))]

@@ -46,7 +46,7 @@ def _write(path: Path, lost: set[str], progress: Progress) -> Manifest | None:
         models, missing = tables.kept_models(migrations), set()
         # Files first, to leave the least time for one to be deleted. They never change.
         names = sorted(tables.file_names(models))
-        for done, name in enumerate(names):
+        for done, name in enumerate(names, start=1):
             progress("Files", done, len(names))
             if not _copy(name, archive):
                 missing.add(name)

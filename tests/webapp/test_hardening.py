@@ -62,6 +62,10 @@ def test_values_that_no_database_holds_are_refused(team):
     assert unknown_name.status_code == 400 and "GARYEO_URL" in unknown_name.text
 
 
+def test_a_method_that_the_api_lacks_is_refused(team):
+    assert team.manager.client.options(team.manager.api + "review/unskip/").status_code == 405
+
+
 def test_health_tells_whether_workers_are_alive(db):
     parts = dict.fromkeys(("database", "storage", "broker"), True)
     assert Client().get("/health/").json() == {"status": "degraded", "workers": False, **parts}

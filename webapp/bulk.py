@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db import connection
 from django.db.models import Model, QuerySet
+from django.db.models.expressions import RawSQL
 
 
 def _columns(model: type[Model], fields: Sequence[str]) -> list[str]:
@@ -46,6 +47,11 @@ def update(model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[An
     """Each row holds the new values, then the id."""
     assignments = ", ".join(f"{column} = %s" for column in _columns(model, fields))
     _execute(f"UPDATE {model._meta.db_table} SET {assignments} WHERE id = %s", rows)
+
+
+def id_list(ids: Iterable[int]) -> RawSQL:
+    """For `__in`. The ORM takes longer to prepare many ids than the database to use them."""
+    return RawSQL(",".join(f"{id:d}" for id in ids) or "NULL", ())
 
 
 def id_batches(rows: QuerySet[Any], size: int) -> Iterator[list[int]]:

@@ -1,9 +1,24 @@
+import random
+from dataclasses import asdict
+
 import pytest
 
+from annotator.corpus import Reason
+from annotator.rules import Rules
 from tests.material import DEMO
 from tests.webapp.team import queued, run_jobs, stored_analysis
-from webapp.corpus.models import STATE_NAMES, TALLY_FIELDS, Eojeol, Pool, Sentence, State
+from webapp.corpus.loading import evidence_from
+from webapp.corpus.models import (
+    EVIDENCE_FIELDS,
+    STATE_NAMES,
+    TALLY_FIELDS,
+    Eojeol,
+    Pool,
+    Sentence,
+    State,
+)
 from webapp.quality import pools, sample
+from webapp.quality.judging import POOL_REASONS, rejudge
 from webapp.quality.policy import refresh_rules
 
 
@@ -175,3 +190,23 @@ def test_more_calibration_is_advised_only_if_it_pays(trained, pays):
         assert advice["saving"] > advice["cost"] > 0
         trained.set_policy(least_calibration=100)
         assert trained.status["calibration_sentences"] == 100
+
+
+def test_the_database_judges_as_the_rules_do(small):
+    chance, eojeols = random.Random(0), Eojeol.objects.exclude(state=State.DECIDED)
+    fields = ("sentence__pool", "state", "reasons", *EVIDENCE_FIELDS)
+    first = eojeols.first()
+    eojeols.filter(id=first.id).update(agreed=None, gap=None, confidence=None, doubts=None)
+    eojeols.filter(id=first.id + 1).update(reasons=Reason.ODD_TEXT, state=State.QUEUED)
+    levels = list(eojeols.exclude(agreed=None).values_list("gap", "confidence"))
+    for _ in range(12):
+        gap, confidence = chance.choice(levels)
+        rules = Rules(
+            chance.random() < 0.5, chance.choice([None, 0, gap]), chance.choice([None, confidence])
+        )
+        small.project.stored_rules = asdict(rules)
+        rejudge(small.project, list(small.project.sentences.values_list("id", flat=True)))
+        for pool, state, reasons, *evidence in eojeols.values_list(*fields):
+            expected = rules.judge(evidence_from(*evidence), reasons | POOL_REASONS.get(pool, 0))
+            assert (reasons, state) == (expected, State.QUEUED if expected else State.ACCEPTED)
+    assert eojeols.get(id=first.id + 1).reasons & Reason.ODD_TEXT

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from django.db.models import Count, F, Sum
+from django.db.models import Count, F, Q, Sum
 
 from webapp import bulk
 from webapp.corpus.models import TALLY_FIELDS, Document, DocumentQuerySet, Eojeol, Sentence, State
@@ -12,15 +12,15 @@ from webapp.corpus.models import TALLY_FIELDS, Document, DocumentQuerySet, Eojeo
 
 def recount(sentence_ids: Collection[int]) -> None:
     """Call with the project locked, after changing the state of any eojeol in these sentences."""
-    counts = {sentence_id: [0] * len(State) for sentence_id in sentence_ids}
-    eojeols = Eojeol.objects.filter(sentence_id__in=sentence_ids)
-    for sentence_id, state, count in eojeols.values_list("sentence", "state").annotate(Count("id")):
-        counts[sentence_id][state] = count
+    ids = bulk.id_list(sentence_ids)
+    by_state = {state.name: Count("id", filter=Q(state=state)) for state in State}
+    eojeols = Eojeol.objects.filter(sentence__in=ids).values_list("sentence").annotate(**by_state)
+    counts = {sentence_id: list(own) for sentence_id, *own in eojeols}
     changed = []
     shifts: dict[int, Counter[str]] = defaultdict(Counter)
-    stored = Sentence.objects.filter(id__in=sentence_ids)
+    stored = Sentence.objects.filter(id__in=ids)
     for sentence_id, document_id, *before in stored.values_list("id", "document", *TALLY_FIELDS):
-        if (after := counts[sentence_id]) != before:
+        if (after := counts.get(sentence_id, [0] * len(State))) != before:
             changed.append((*after, sentence_id))
             shift = shifts[document_id]
             for field, old, new in zip(TALLY_FIELDS, before, after, strict=True):

@@ -3,12 +3,14 @@
 from collections.abc import Collection
 from functools import partial
 
+from django.db.models import Case, F, Q, When
+from django.db.models.expressions import Combinable
 from django.utils.translation import gettext as _
 
 from annotator.corpus import Reason
+from annotator.rules import STANDING, Rules
 from webapp import bulk
-from webapp.corpus.loading import evidence_from
-from webapp.corpus.models import ANNOTATED_KINDS, EVIDENCE_FIELDS, Eojeol, Pool, State
+from webapp.corpus.models import ANNOTATED_KINDS, Eojeol, Pool, Sentence, State
 from webapp.corpus.tallies import recount, totals
 from webapp.jobs.running import Run
 from webapp.progress.burn_down import note_remaining
@@ -19,7 +21,7 @@ POOL_REASONS: dict[int, int] = {
     Pool.CALIBRATION: int(Reason.CALIBRATION),
 }
 _OUTSIDE_POOLS = ~sum(POOL_REASONS.values())
-_BATCH_SENTENCES = 800
+_BATCH_SENTENCES = 2_000
 _QUEUED, _ACCEPTED = int(State.QUEUED), int(State.ACCEPTED)
 
 
@@ -29,22 +31,35 @@ def state_for(reasons: int) -> int:
 
 def rejudge(project: Project, sentence_ids: Collection[int]) -> None:
     """Call with the project locked. Only eojeols that nobody has decided can move."""
-    rules = project.rules
-    undecided = Eojeol.objects.filter(
-        sentence_id__in=sentence_ids, decision=None, state__in=[State.QUEUED, State.ACCEPTED]
-    )
-    rows, moved = [], set()
-    for id, sentence_id, pool, before, *evidence in undecided.values_list(
-        "id", "sentence", "sentence__pool", "reasons", *EVIDENCE_FIELDS
-    ):
-        standing = before & _OUTSIDE_POOLS | POOL_REASONS.get(pool, 0)
-        after = int(rules.judge(evidence_from(*evidence), standing))
-        if after != before:
-            rows.append((state_for(after), after, id))
-            if bool(after) != bool(before):
-                moved.add(sentence_id)
-    bulk.update(Eojeol, ("state", "reasons"), rows)
-    recount(moved)
+    sentences = Sentence.objects.filter(id__in=bulk.id_list(sentence_ids))
+    for pool in sentences.values_list("pool", flat=True).distinct():
+        undecided = Eojeol.objects.filter(
+            sentence__in=sentences.filter(pool=pool), decision=None, state__in=[_QUEUED, _ACCEPTED]
+        )
+        reasons = _reasons(project.rules, pool)
+        state = Case(When(reasons=0, then=_ACCEPTED), default=_QUEUED)
+        # Apart, because to write a state is to write an index.
+        if undecided.exclude(reasons=reasons).update(reasons=reasons):
+            undecided.exclude(state=state).update(state=state)
+    recount(sentence_ids)
+
+
+def _reasons(rules: Rules, pool: int) -> Combinable:
+    """`Rules.judge` in SQL, which is several times faster than bringing each row to Python."""
+    tests = [
+        (Q(agreed=False), Reason.AGREEMENT_RULE, rules.agreement),
+        (Q(gap__lte=rules.threshold or 0), Reason.THRESHOLD_RULE, rules.threshold is not None),
+        (
+            Q(confidence__lte=rules.confidence or 0),
+            Reason.CONFIDENCE_RULE,
+            rules.confidence is not None,
+        ),
+    ]
+    reasons = F("reasons").bitand(STANDING & _OUTSIDE_POOLS).bitor(POOL_REASONS.get(pool, 0))
+    for fails, rule, is_on in tests:
+        if is_on:
+            reasons = reasons.bitor(Case(When(fails, then=F("doubts").bitor(int(rule))), default=0))
+    return reasons.bitor(Case(When(agreed=None, then=int(Reason.NO_MODEL)), default=0))
 
 
 def apply_rules(run: Run) -> str:

@@ -10,6 +10,8 @@ from webapp.fields import PackedField
 from webapp.learning.models import Model
 from webapp.projects.models import Project
 
+MOST_CALIBRATION_SENTENCES = 20_000
+
 
 class Policy(models.Model):
     """What a manager asks for. The newest row counts, and the others are its history."""
@@ -44,7 +46,9 @@ class Policy(models.Model):
         _("Keep the rules as extra gates once the budget is certified"), default=False
     )
     least_calibration = models.PositiveIntegerField(
-        default=0, help_text="Draw at least so many calibration sentences."
+        default=0,
+        validators=[MaxValueValidator(MOST_CALIBRATION_SENTENCES)],
+        help_text="Draw at least so many calibration sentences.",
     )
 
     class Meta:

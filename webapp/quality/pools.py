@@ -29,7 +29,8 @@ def calibration_size(policy: Policy, counts: Totals) -> int:
     if policy.budget is None or not counts.sentences:
         return 0
     eojeols = sample_size(counts.eojeols, policy.budget)
-    return max(math.ceil(eojeols * counts.sentences / counts.eojeols), policy.least_calibration)
+    size = math.ceil(eojeols * counts.sentences / counts.eojeols)
+    return max(size, min(policy.least_calibration, counts.sentences))
 
 
 def calibration_pool(project: Project) -> SentenceQuerySet:

@@ -9,7 +9,7 @@ from webapp.progress.pace import hours_for
 from webapp.projects.models import Project
 from webapp.quality import pools
 from webapp.quality.curves import Measurement, measurement
-from webapp.quality.models import Policy, current_policy
+from webapp.quality.models import MOST_CALIBRATION_SENTENCES, Policy, current_policy
 from webapp.quality.policy import require_a_rule, rules_for
 from webapp.quality.sample import QueueSample
 
@@ -91,7 +91,7 @@ def calibration_advice(project: Project) -> Advice | None:
     counts, now, options = sample.counts, sample.queued(project.rules), []
     for copies in _LARGER_SAMPLES:
         certificate = measured.trials.certify(policy.budget, copies)
-        if certificate and copies * size < counts.sentences:
+        if certificate and copies * size < min(counts.sentences, MOST_CALIBRATION_SENTENCES):
             # People would look at the queued eojeols of those sentences anyway.
             added_share = (copies - 1) * size / (counts.sentences - size)
             saving = (now - sample.queued(rules_for(policy, certificate))) * (1 - added_share)

@@ -42,8 +42,9 @@ def claim(project: Project, user: User, count: int, holding: Collection[int] = (
         own.update(expires=expires)
         _lapse(project)
         wanted = _queue(project).exclude(id__in=holding)
-        workable = wanted.filter(id__in=own.values("sentence")).order_by("-pool", "id")
-        held = list(workable.values_list("id", flat=True)[:count])
+        workable = own.filter(Exists(wanted.filter(id=OuterRef("sentence"))))
+        in_order = workable.order_by("-sentence__pool", "sentence")
+        held = list(in_order.values_list("sentence", flat=True)[:count])
         free = wanted.filter(~Exists(leases.filter(sentence=OuterRef("id"))), ~_skipped_by(user))
         while len(held) < count and (sentence_id := _next(project, user, free)):
             leases.create(sentence_id=sentence_id, project=project, user=user, expires=expires)

@@ -214,7 +214,13 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="eojeol",
-            index=models.Index(fields=["word", "state"], name="eojeol_word"),
+            index=models.Index(fields=["word"], name="eojeol_word"),
+        ),
+        migrations.AddIndex(
+            model_name="eojeol",
+            index=models.Index(
+                condition=models.Q(("state", 1)), fields=["word"], name="eojeol_queued"
+            ),
         ),
         migrations.AddIndex(
             model_name="eojeol",

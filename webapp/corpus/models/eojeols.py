@@ -90,7 +90,10 @@ class Eojeol(models.Model):
     class Meta:
         indexes = (
             models.Index(fields=["sentence", "position"], name="eojeol_order"),
-            models.Index(fields=["word", "state"], name="eojeol_word"),
+            models.Index(fields=["word"], name="eojeol_word"),
+            models.Index(
+                fields=["word"], condition=models.Q(state=State.QUEUED), name="eojeol_queued"
+            ),
             where_set("decision", "eojeol_decision"),
             where_set("retired_from", "eojeol_retired"),
         )

@@ -112,7 +112,9 @@ class Migration(migrations.Migration):
                 (
                     "least_calibration",
                     models.PositiveIntegerField(
-                        default=0, help_text="Draw at least so many calibration sentences."
+                        default=0,
+                        help_text="Draw at least so many calibration sentences.",
+                        validators=[django.core.validators.MaxValueValidator(20000)],
                     ),
                 ),
                 (

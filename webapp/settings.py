@@ -201,6 +201,8 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {
         "DocumentKind": "webapp.corpus.models.Document.Kind",
         "JobKind": "webapp.jobs.models.Job.Kind",
+        "ProjectTagSet": "webapp.projects.forms.TAGSET_CHOICES",
+        "TargetTagSet": "annotator.tagsets.conversion.TARGETS",
     },
 }
 

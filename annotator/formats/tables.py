@@ -36,7 +36,7 @@ class ColumnError(GaryeoError):
 
     def __init__(self, cause: str, columns: list[str]) -> None:
         listed = ", ".join(map(quote, columns[:30]))
-        super().__init__(f"{cause} {gettext('The columns are: {names}.').format(names=listed)}")
+        super().__init__(cause + " " + gettext("The columns are: {names}.").format(names=listed))
         self.columns = columns
 
 

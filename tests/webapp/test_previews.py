@@ -97,9 +97,10 @@ def test_the_page_always_previews_and_lets_the_manager_choose_the_column(team):
     run_jobs()
     assert '<option value="대답">' in team.manager.page("documents/")
     change = f"{pages}documents/{Document.objects.get().id}/change/"
-    for form in ({"action": "preview", "text_column": "대답"}, {"action": "import"}):
+    # Another column than the one shown is previewed first, whichever button is pressed.
+    for action, column in (("preview", "질문"), ("import", "대답"), ("import", "대답")):
         assert not Sentence.objects.exists()
-        client.post(change, form)
+        client.post(change, {"action": action, "reading": "", "text_column": column})
         run_jobs()
     assert (Sentence.objects.get().text, Document.objects.get().licence) == ("많이 온다.", "CC0")
     file.seek(0)

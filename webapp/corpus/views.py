@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -72,21 +74,31 @@ def bad_lines(request: HttpRequest, member: Membership, document_id: int) -> Htt
 @project_view(Role.MANAGER, on_error="documents")
 def change_document(request: HttpRequest, member: Membership, document_id: int) -> HttpResponse:
     document = get_object_or_404(member.project.documents, id=document_id)
-    match request.POST.get("action"):
-        case "import" | "skip" as action:
+    action = request.POST.get("action")
+    reading = cleaned(ReadingForm(request.POST))
+    # What would be imported is then not what the manager has seen.
+    if action in ("import", "skip") and "reading" in request.POST and _differs(document, reading):
+        action = "preview"
+    match action:
+        case "import" | "skip":
             skips, add_tags = action == "skip", "add_tags" in request.POST
             documents.start_import(
                 document, member.user, skip_bad_sentences=skips, add_tags=add_tags
             )
         case "preview":
-            reading = cleaned(ReadingForm(request.POST))
             documents.start_import(document, member.user, preview=True, **reading)
         case "discard":
             documents.discard(document)
-        case "remove" | "restore" as action:
+        case "remove" | "restore":
             documents.set_hidden(document, action == "remove")
         case "credit":
             documents.change_settings(document, **cleaned(CreditsForm(request.POST)))
             messages.success(request, _("Saved."))
             return redirect("document", member.project_id, document.id)
     return redirect("documents", member.project_id)
+
+
+def _differs(document: Document, reading: dict[str, Any]) -> bool:
+    shown = {name: getattr(document, name) for name in reading}
+    shown["text_column"] = document.preview.get("text_column", document.text_column).strip()
+    return reading != shown

@@ -43,7 +43,7 @@ def test_a_failure_midway_leaves_nothing_half_imported(team, monkeypatch):
 
     monkeypatch.setattr(storing, "_BATCH_EOJEOLS", 2)
     monkeypatch.setattr(storing, "_publish", fill_the_disk)
-    assert "No space left" in team.upload("비가 온다. 눈이 온다. 해가 뜬다.")["message"]
+    assert "disk is full" in team.upload("비가 온다. 눈이 온다. 해가 뜬다.")["message"]
     assert not Eojeol.objects.exists()
     assert team.counts["sentences"] == 0
 

@@ -9,7 +9,7 @@ _DECOMPOSED_SYLLABLE = re.compile(
 )
 _ANY_JAMO = re.compile("[\u1100-\u11ff]")
 _LONE_JAMO = re.compile(
-    "(?<![\u1100-\u11ff])(?:[\u11a8-\u11c2\u1161-\u1175]|[\u1100-\u1112](?![\u1100-\u11a7]))"
+    "(?<![\u1100-\u11ff])(?:[\u11a8-\u11c2\u1161-\u1175]|[\u1100-\u1112](?![\u1100-\u11a7]))+"
 )
 
 
@@ -50,4 +50,6 @@ def canonical_form(form: str) -> str:
     """A morpheme as the product spells it: composed, with lone jamo as compatibility jamo."""
     if not has_conjoining_jamo(form):
         return form
-    return _LONE_JAMO.sub(lambda match: _LETTER_OF_JAMO[match[0]], compose(form))
+    return _LONE_JAMO.sub(
+        lambda run: "".join(map(_LETTER_OF_JAMO.__getitem__, run[0])), compose(form)
+    )

@@ -11,6 +11,7 @@ from annotator.conventions import Survey
 from annotator.corpus import Candidate, Eojeol, Sentence
 from annotator.errors import GaryeoError, Problem
 from annotator.formats import OUTPUT_FORMATS, CorpusFile, decoding, records, rows
+from annotator.hangul import canonical_form
 from annotator.notation import parse_analysis
 from tests.material import (
     SAMPLES,
@@ -257,6 +258,12 @@ def test_an_encoding_is_found_after_a_long_start_in_ascii():
         read_text(("a" * 399 + "\n").encode() * 600 + "똠방 가게".encode("cp949"))[-1].text
         == "똠방 가게"
     )
+
+
+@given(st.text("가ㄴ\u1100\u1102\u1161\u119e\u11ab\u11bb\u11f0", max_size=6))
+def test_a_morpheme_has_one_spelling_however_often_it_is_read(form):
+    assert canonical_form(canonical_form(form)) == canonical_form(form)
+    assert canonical_form("\u1161\u11bb") == "ㅏㅆ"
 
 
 def test_proposals_are_never_read_back_as_gold():

@@ -1,4 +1,5 @@
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.material import demo_gold, written
 from tests.webapp.team import run_jobs
@@ -51,3 +52,11 @@ def test_an_old_corpus_is_queued_only_where_the_model_disputes_it(small):
     ]
     assert "disputes_import" in shown["reasons"]
     assert [c["morphemes"][-1][1] for c in shown["candidates"] if c["imported"]] == ["JKS"]
+
+
+def test_an_uploaded_tag_set_is_the_one_that_terms_must_follow(team):
+    file = SimpleUploadedFile("우리 태그.csv", "태그,이름\nN,명사\nJ,조사\n".encode("cp949"))
+    project = team.manager.client.post(team.manager.api + "tagset/", {"file": file}).json()
+    assert list(project["conventions"]["tagset"]["tags"]) == ["N", "J"]
+    assert team.manager.post("terms/", terms="가람/NNP").status_code == 400
+    assert team.manager.post("terms/", terms="가람/N").status_code == 201

@@ -38,7 +38,7 @@ def calibrate(team):
 
 @pytest.fixture
 def budgeted(trained):
-    trained.set_policy(budget_percent=5)
+    trained.set_policy(budget_percent=10)
     return trained
 
 
@@ -120,7 +120,7 @@ def test_the_budget_takes_over_once_the_sample_is_checked(budgeted):
     calibrate(budgeted)
     status = budgeted.status
     assert (status["stage"], status["verified"]) == ("calibrated", True)
-    assert "at most 5%" in status["statement"]
+    assert "at most 10%" in status["statement"]
     threshold = status["certificate"]["confidence"]
     assert status["rules"] == {"agreement": False, "threshold": None, "confidence": threshold}
     accepted = Eojeol.objects.filter(state=State.ACCEPTED)
@@ -138,12 +138,16 @@ def test_the_budget_takes_over_once_the_sample_is_checked(budgeted):
     assert budgeted.counts["accepted"] < status["counts"]["accepted"]
 
 
-def test_a_new_model_is_scored_on_the_same_sample(budgeted):
+def test_a_new_model_or_dictionary_is_scored_on_the_same_sample(budgeted):
     calibrate(budgeted)
     decided = budgeted.counts["decided"]
     budgeted.outcome(budgeted.manager.post("models/"))
     assert budgeted.status["verified"]
     assert budgeted.project.calibrations.first().model.number == 2
+    budgeted.manager.post("terms/", terms="학교/NNP")
+    assert "dictionary has changed" in budgeted.status["statement"]
+    run_jobs()
+    assert budgeted.status["verified"]
     assert budgeted.counts["decided"] == decided
 
 
@@ -156,14 +160,6 @@ def test_a_later_document_is_unverified_until_a_top_up(budgeted):
     assert budgeted.status["verified"]
 
 
-def test_a_bound_belongs_to_one_dictionary(budgeted):
-    calibrate(budgeted)
-    budgeted.manager.post("terms/", terms="학교/NNP")
-    assert "dictionary has changed" in budgeted.status["statement"]
-    run_jobs()
-    assert budgeted.status["verified"]
-
-
 @pytest.mark.parametrize("pays", [True, False])
 def test_more_calibration_is_advised_only_if_it_pays(trained, pays):
     """Two errors in so small a sample shut out every eojeol that is no surer than they."""
@@ -173,14 +169,14 @@ def test_more_calibration_is_advised_only_if_it_pays(trained, pays):
         list(pools.calibration_pool(trained.project).values_list("id", flat=True)),
     )
     Sentence.objects.filter(id__in=ids[20:]).update(pool=Pool.TRAINING)
-    wrong = [True] * (2 if pays else 0) + [False] * (98 if pays else 100)
+    wrong = [pays and index % 50 == 0 for index in range(100)]
     trials = {"sizes": [5] * 20, "wrong": wrong, "agreed": [1] * 100, "gap": [9] * 100}
     project.calibrations.create(
         model=project.models.get(),
         document_ids=[],
         sentence_ids=[],
         dictionary_version=0,
-        trials=trials | {"confidence": [0.9] * 100},
+        trials=trials | {"confidence": [0.99] * 100},
     )
     refresh_rules(project)
     run_jobs()

@@ -1,6 +1,6 @@
-"""Whether the papers' claims hold: each variant is trained on KAIST, and scored on its test file.
+"""Whether the papers' claims hold: each variant is trained, and scored on a test file.
 
-python -m benchmarks.claims CORPORA [--variant NAME] [--epochs N] [--preset paper]
+python -m benchmarks.claims CORPORA [--corpus klue] [--variant NAME] [--epochs N] [--preset paper]
 """
 
 import time
@@ -35,7 +35,7 @@ VARIANTS: dict[str, tuple[str, dict[str, int]]] = {
     "hard": ("monotonic", {**_UNCUT, "window": 0}),
 }
 _TIMED = ("global", "local-2", "hard")
-_SENTENCE_SYLLABLES = (50, 400, 3_200)
+_SENTENCE_SYLLABLES = (50, 400, 1_600)
 
 
 @click.command()
@@ -43,12 +43,15 @@ _SENTENCE_SYLLABLES = (50, 400, 3_200)
 @click.option(
     "--variant", "variants", multiple=True, type=click.Choice([*VARIANTS]), default=[*VARIANTS]
 )
+@click.option("--corpus", type=click.Choice([*FILES]), default="kaist")
 @click.option("--epochs", default=0, help="Default: each member's own.")
 @click.option("--seed", default=0)
 @preset_option
-def main(corpora: Path, variants: list[str], epochs: int, seed: int, preset: str) -> None:
+def main(
+    corpora: Path, variants: list[str], corpus: str, epochs: int, seed: int, preset: str
+) -> None:
     collect_less_often()
-    gold, test = (read(corpora / file) for file in FILES["kaist"])
+    gold, test = (read(corpora / file) for file in FILES[corpus])
     conventions = Survey(gold).conventions()
     lessons, unseen = (Advisers(conventions).lessons(part, unreported) for part in (gold, test))
     for variant in variants:

@@ -13,20 +13,20 @@ from annotator.advisers import Advisers
 from annotator.committee import Committee
 from annotator.conventions import Survey
 from annotator.corpus import Sentence
-from annotator.evaluation import Outcome, TradeOff, evaluate, least_review, outcomes
+from annotator.evaluation import THRESHOLDS, Outcome, at_threshold, compare, least_review, outcomes
 from annotator.examples import count_sightings
 from annotator.judge.lexicon import Lexicon
 from annotator.judge.network import Judge
 from annotator.members import member_class
 from annotator.memory import collect_less_often
 from annotator.progress import unreported
-from benchmarks.corpora import FILES, corpora_argument, flatten, read
+from benchmarks.corpora import FILES, TARGET_ERROR, corpora_argument, flatten, read
 from benchmarks.models import models_option, own_accuracy, trained
 from benchmarks.plots import draw_curve, panels, plot_option
 
 # The ends of the paper's own curve, as review rate and error.
 _IN_THE_PAPER = ((0.095, 0.3846), (0.0315, 0.0088))
-_THRESHOLDS_SHOWN = (0, 2, 4, 6, 10)
+_ERRORS = (TARGET_ERROR, 0.01, 0.02, 0.05)
 
 
 @click.command()
@@ -35,18 +35,24 @@ _THRESHOLDS_SHOWN = (0, 2, 4, 6, 10)
 @plot_option
 def main(corpora: Path, models: Path, plot: Path) -> None:
     collect_less_often()
-    figure, all_axes = panels(list(FILES), highest_error=0.12)
-    click.echo("| Corpus | Threshold | Residual error | Lee's review | Ours | Ratio |")
+    figure, all_axes = panels(list(FILES), highest_error=0.13)
     for axes, (corpus, (train_file, test_file)) in zip(all_axes, FILES.items(), strict=True):
-        test = read(corpora / test_file)
-        folder = trained(
-            corpora / train_file, models / f"{corpus}-standard", "--profile", "standard"
-        )
-        ours = flatten(outcomes(model_folder.load(folder), test))
-        system = lees_system(read(corpora / train_file))
+        test, system = read(corpora / test_file), lees_system(read(corpora / train_file))
         baseline = own_accuracy(system.members["hmm"], system.advisers.lessons(test, unreported))
-        click.echo(f"| {corpus} | No rule | {1 - baseline:.2%} | 0% | | |")
-        _compare(corpus, evaluate(system, test).by_threshold, ours, axes)
+        theirs = by_the_two_rules(system, test)
+        agreement = at_threshold(theirs, 0.0)
+        click.echo(
+            f"{corpus}: {1 - baseline:.2%} wrong with no rule; the agreement rule reviews "
+            f"{agreement.review_rate:.2%} and leaves {agreement.residual_error:.2%}"
+        )
+        folder = models / f"{corpus}-standard"
+        model = model_folder.load(trained(corpora / train_file, folder, "--profile", "standard"))
+        ours = flatten(outcomes(model, test))
+        for error in _ERRORS:
+            lees, our = (least_review(results, error).review_rate for results in (theirs, ours))
+            click.echo(f"{corpus}: at {error:.2%} it reviews {lees:.1%}, and standard {our:.1%}")
+        draw_lee(axes, theirs)
+        draw_curve(axes, ours, "standard", "C1")
     all_axes[0].legend()
     figure.savefig(plot)
 
@@ -64,24 +70,20 @@ def lees_system(gold: list[Sentence]) -> Committee:
     return Committee(advisers, members, Lexicon(count_sightings(lessons)), judge, frozenset())
 
 
-def _compare(corpus: str, rows: list[TradeOff], ours: list[Outcome], axes: Axes) -> None:
-    ratios = []
-    for row in rows:
-        review = least_review(ours, row.residual_error).review_rate
-        ratios.append(review / row.review_rate)
-        if row.threshold in _THRESHOLDS_SHOWN:
-            click.echo(
-                f"| {corpus} | {row.threshold:g} | {row.residual_error:.2%} | "
-                f"{row.review_rate:.1%} | {review:.1%} | {ratios[-1]:.2f} |"
-            )
-    worst = max(ratios)
-    click.echo(
-        f"{corpus}: at worst {worst:.2f}, at threshold {rows[ratios.index(worst)].threshold:g}",
-        err=True,
-    )
+def by_the_two_rules(system: Committee, gold: list[Sentence]) -> list[Outcome]:
+    """The analyzer's gap stands for the confidence, and is zero where the members disagree."""
+    return [
+        (evidence.gap * evidence.agreed, proposal.analysis != truth.analysis)
+        for pairs in compare(system, gold)
+        for truth, proposal in pairs
+        if (evidence := proposal.evidence)
+    ]
+
+
+def draw_lee(axes: Axes, results: list[Outcome]) -> None:
+    rows = [at_threshold(results, threshold) for threshold in THRESHOLDS]
     reviews, errors = [row.review_rate for row in rows], [row.residual_error for row in rows]
-    axes.plot(reviews, errors, ".-", color="C0", label="analyzer, hmm and the two rules")
-    draw_curve(axes, ours, "standard", "C1")
+    axes.plot(reviews, errors, ".-", color="C0", label="Lee's system")
     axes.plot(*_IN_THE_PAPER, "kx", label="The paper, on Sejong")
 
 

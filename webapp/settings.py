@@ -128,7 +128,9 @@ if _database["ENGINE"].endswith("sqlite3"):
         "timeout": 20,
         "transaction_mode": "IMMEDIATE",
         # Some builds of SQLite would otherwise acknowledge a decision that a power cut loses.
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
+        # With the default 2 MB, bulk writes spill the same index pages again and again.
+        "PRAGMA cache_size=-32768",
     }
 else:
     _database["OPTIONS"] = {"connect_timeout": 10} | _database.get("OPTIONS", {})

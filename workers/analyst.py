@@ -17,6 +17,7 @@ from webapp.dictionary.terms import dictionary_of
 from webapp.learning import proposals
 from webapp.projects.models import Project
 from webapp.quality import policy, pools
+from workers.forgiving import Forgiving
 from workers.model_store import proposer_for
 
 _BATCH_SENTENCES = 300
@@ -27,6 +28,7 @@ class Analyst:
         self._project = project
         with project.locked():
             self._basis, self._dictionary = proposals.current_basis(project), dictionary_of(project)
+        self._forgiving = Forgiving(self._attempt, self._basis.conventions)
 
     @property
     def model_id(self) -> int | None:
@@ -62,6 +64,9 @@ class Analyst:
         return self._propose_stored(load_by_id(sentence_ids))
 
     def propose_for(self, sentences: Sequence[corpus.Sentence]) -> list[list[corpus.Eojeol]]:
+        return self._forgiving.propose(sentences)
+
+    def _attempt(self, sentences: Sequence[corpus.Sentence]) -> list[list[corpus.Eojeol]]:
         model = proposer_for(self._basis.model, self._basis.conventions)
         return self._dictionary.propose(model, sentences)
 
@@ -85,6 +90,13 @@ class Analyst:
     def store(self, proposed: Mapping[int, list[corpus.Eojeol]]) -> bool:
         """False if what they were made with has changed since. A later job then does the work."""
         return proposals.store(self._project, self._basis, proposed)
+
+    def do_portion(self, ids: list[int], is_deadly: bool) -> bool:
+        """A deadly portion has killed workers, so the model is not run on it again."""
+        if not is_deadly:
+            return self.store(self.propose(ids))
+        sentences = load_by_id(ids).items()
+        return self.store({id: self._forgiving.give_up(each, "a crash") for id, each in sentences})
 
     def finish(self, analysed: int) -> str:
         proposals.mark_if_complete(self._project, self._basis.model)

@@ -14,7 +14,7 @@ from webapp.learning.models import current_model
 from webapp.quality import pools
 from webapp.quality.status import project_status
 from webapp.releases import auditing
-from workers.analysis import ForgivingAnalyst
+from workers.analyst import Analyst
 from workers.forgiving import Forgiving
 from workers.model_store import archived, proposer_for
 
@@ -42,7 +42,7 @@ def train(run: Run) -> str:
 
 
 def calibrate(run: Run) -> str:
-    ForgivingAnalyst(run.project).calibrate(run.progress)
+    Analyst(run.project).calibrate(run.progress)
     return project_status(run.project).statement
 
 
@@ -59,5 +59,5 @@ def find_inconsistencies(run: Run) -> str:
 
 
 def draw_audit(run: Run, audit_id: int) -> str:
-    analyst = ForgivingAnalyst(run.project)
+    analyst = Analyst(run.project)
     return auditing.draw(run, audit_id, analyst.propose_for, analyst.model_id)

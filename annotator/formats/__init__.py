@@ -15,7 +15,7 @@ from annotator.formats.writing import ENCODINGS, FORMATS, Options, Writer
 __all__ = [
     "ENCODINGS",
     "FORMATS",
-    "OUTPUT_FORMATS",
+    "ROUND_TRIP_FORMATS",
     "ZIP",
     "Archive",
     "ColumnError",
@@ -32,7 +32,7 @@ __all__ = [
 ]
 
 # Those of FORMATS that read back with the same surfaces and analyses.
-OUTPUT_FORMATS = ("sejong", "two-column", "espresso", "nikl", "conllu", "jsonl")
+ROUND_TRIP_FORMATS = ("sejong", "two-column", "espresso", "nikl", "conllu", "jsonl")
 
 
 def write(sentences: Iterable[Sentence], format: str) -> Iterator[bytes]:

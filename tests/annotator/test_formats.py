@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from annotator.conventions import Survey
 from annotator.corpus import Candidate, Eojeol, Sentence
 from annotator.errors import GaryeoError, Problem
-from annotator.formats import OUTPUT_FORMATS, CorpusFile, decoding, records, rows
+from annotator.formats import ROUND_TRIP_FORMATS, CorpusFile, decoding, records, rows
 from annotator.hangul import canonical_form
 from annotator.notation import parse_analysis
 from tests.material import (
@@ -27,7 +27,7 @@ from tests.material import (
 )
 
 
-@pytest.mark.parametrize("format", OUTPUT_FORMATS)
+@pytest.mark.parametrize("format", ROUND_TRIP_FORMATS)
 @given(st.lists(gold_sentences, min_size=1, max_size=3))
 def test_surfaces_and_analyses_survive_a_round_trip(format, sentences):
     assert analyses(read(written(sentences, format))) == analyses(sentences)

@@ -6,7 +6,7 @@ import orjson
 import pytest
 
 from annotator.corpus import Eojeol
-from annotator.formats import FORMATS, OUTPUT_FORMATS
+from annotator.formats import FORMATS, ROUND_TRIP_FORMATS
 from annotator.text import is_odd, reading
 from tests.material import analyses, read, read_text, written
 
@@ -45,7 +45,7 @@ def analysed(text):
 def test_it_is_one_unchanged_sentence_and_every_export_reads_back_the_same(text, count):
     sentence = analysed(text)
     assert (sentence.text, len(sentence.eojeols)) == (text, count)
-    for format in OUTPUT_FORMATS:
+    for format in ROUND_TRIP_FORMATS:
         assert analyses(read(written([sentence], format))) == analyses([sentence]), format
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from annotator import tagsets
 from annotator.conventions import Conventions
 from annotator.corpus import Reason, Sentence
-from annotator.formats import OUTPUT_FORMATS
+from annotator.formats import ROUND_TRIP_FORMATS
 from annotator.kiwi.cold_start import ColdStart
 from annotator.notation import format_analysis
 from annotator.rules import Rules
@@ -52,7 +52,7 @@ def test_hard_text_is_analysed_and_reads_back_from_every_format(proposer, text):
     assert sentence.surfaces == text.split()
     for eojeol in sentence.eojeols:
         Conventions().tagset.check(eojeol.analysis)
-    for format in OUTPUT_FORMATS:
+    for format in ROUND_TRIP_FORMATS:
         assert analyses(read(written([sentence], format))) == analyses([sentence])
 
 

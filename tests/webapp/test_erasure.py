@@ -1,3 +1,5 @@
+import os
+from pathlib import Path
 from uuid import uuid4
 
 import pytest
@@ -58,6 +60,10 @@ def test_erasure_leaves_no_trace_and_spares_the_rest(
     others = used.project.decisions.exclude(eojeol__sentence__document=None)
     kept = set(others.exclude(eojeol__sentence__document=used.document))
     assert traces()
+    stray = Path(used.document.file.path + ".partial")
+    stray.touch()
+    for path in stray.parents[1].glob("*/*"):
+        os.utime(path, (0, 0))
 
     with django_capture_on_commit_callbacks(execute=True):
         used.done(
@@ -66,7 +72,8 @@ def test_erasure_leaves_no_trace_and_spares_the_rest(
     connection.check_constraints()
     assert traces() == [] and set(others) == kept
     assert not used.document.file.storage.exists(used.document.file.name)
-    assert not used.project.exports.exists()
+    assert not used.project.exports.exists() and not stray.exists()
+    assert all(Path(other.file.path).exists() for other in used.project.documents.all())
     assert used.project.releases.get().withdrawn == with_holders
     assert bool(used.project.models.get(number=2).file) != with_holders
     assert used.status["stage"] == "trained" and used.counts["decided"]

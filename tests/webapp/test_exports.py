@@ -1,12 +1,12 @@
 import pytest
 
-from annotator.formats import OUTPUT_FORMATS
+from annotator.formats import ROUND_TRIP_FORMATS
 from tests.material import read
 
 EDIT = (("손", "NNP"), ("ㄴ", "JX"))
 
 
-@pytest.mark.parametrize("format", OUTPUT_FORMATS)
+@pytest.mark.parametrize("format", ROUND_TRIP_FORMATS)
 def test_an_export_holds_the_edits_of_finished_sentences_only(cold, format):
     finished, partly = cold.annotator.claim(2)
     cold.annotator.finish(finished, lambda eojeol: EDIT)

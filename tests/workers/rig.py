@@ -11,6 +11,7 @@ import signal
 import sys
 import time
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from django.apps import AppConfig
@@ -75,7 +76,7 @@ def _start_job(attempt, run, handler):
         workers.analysis.PORTION_SENTENCES = 10
     else:
         _hold(run.job.kind)
-    if run.job.kind == "training":
+    if run.job.kind in ("training", "consistency"):
         _train_quickly()
     outcome = attempt(run, handler)
     if run.job.queue == "files" and "torch" in sys.modules:
@@ -84,13 +85,20 @@ def _start_job(attempt, run, handler):
 
 
 def _train_quickly():
-    from annotator import training
+    from annotator import disputes, training
     from tests.material import QUICK
 
-    def quickly(train, gold, conventions, _recipe, *others, **options):
-        return train(gold, conventions, QUICK, *others, **options)
+    def quickly(train, gold, conventions, recipe, *others, **options):
+        return train(
+            gold,
+            conventions,
+            replace(QUICK, chosen_members=recipe.chosen_members),
+            *others,
+            **options,
+        )
 
     _wrap(training, "train", quickly)
+    disputes.RECIPE = replace(disputes.RECIPE, settings=QUICK.settings)
 
 
 def _kill_import(confirm, run, **changes):

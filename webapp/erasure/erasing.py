@@ -12,7 +12,7 @@ from webapp.checks.models import Check
 from webapp.corpus.documents import set_hidden
 from webapp.corpus.models import Document, Eojeol, Sentence
 from webapp.erasure.holders import holders_of
-from webapp.erasure.leftovers import delete_unused
+from webapp.erasure.leftovers import delete_stray_files, delete_unused
 from webapp.files import delete_on_commit
 from webapp.jobs.lifecycle import enqueue
 from webapp.jobs.models import Job
@@ -52,6 +52,7 @@ def erase(run: Run, document_id: int, with_holders: bool) -> str:
             run.confirm()
             _delete_document(document, with_holders)
     delete_unused(run)
+    delete_stray_files(project)
     return _("Erased.")
 
 

@@ -1,6 +1,11 @@
-"""Words and analyses that nothing uses any more. They would still show what a document said."""
+"""Words, analyses and files that nothing uses. They would still show what a document said."""
 
+from contextlib import suppress
+from datetime import timedelta
+
+from django.core.files.storage import default_storage
 from django.db.models import Exists, Max, OuterRef
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotator.progress import in_steps
@@ -11,6 +16,7 @@ from webapp.precedents.models import MorphemePrecedent, Precedent
 from webapp.projects.models import Project
 
 _BATCH = 900
+_TIME_TO_GET_A_ROW = timedelta(minutes=10)
 
 
 def delete_unused(run: Run) -> None:
@@ -50,3 +56,19 @@ def _named_by_people(project: Project, after_decision: int) -> set[int | None]:
         project.suspects.values_list("analysis", "rival").distinct(),
     )
     return {id for table in tables for row in table for id in row}
+
+
+def delete_stray_files(project: Project) -> None:
+    """Those that no row names, as a killed worker leaves them."""
+    named = {
+        "uploads": project.documents.values_list("file"),
+        "exports": project.exports.values_list("file"),
+        "models": project.models.values_list("file"),
+        "releases": project.releases.values_list("snapshot", "packages__file"),
+    }
+    for kind, rows in named.items():
+        folder, kept = f"projects/{project.id}/{kind}", {name for row in rows for name in row}
+        with suppress(FileNotFoundError):
+            for path in {f"{folder}/{name}" for name in default_storage.listdir(folder)[1]} - kept:
+                if timezone.now() - default_storage.get_modified_time(path) > _TIME_TO_GET_A_ROW:
+                    default_storage.delete(path)

@@ -14,6 +14,7 @@ from annotator import corpus, formats
 from annotator.errors import GaryeoError
 from annotator.formats.losses import Loss
 from annotator.progress import batches
+from webapp import files
 from webapp.accounts.models import User
 from webapp.corpus.loading import load_sentences
 from webapp.corpus.models import Document
@@ -66,12 +67,7 @@ def describe(document: Document, sentences: Iterable[corpus.Sentence]) -> format
 
 
 def download(export: Export) -> FileResponse:
-    return FileResponse(
-        export.file.open("rb"),
-        as_attachment=True,
-        filename=export.filename,
-        content_type="application/octet-stream",
-    )
+    return files.download(export.file, export.filename)
 
 
 def write_export(

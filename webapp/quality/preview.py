@@ -14,6 +14,8 @@ from webapp.quality.policy import require_a_rule, rules_for
 from webapp.quality.sample import QueueSample
 
 _LARGER_SAMPLES = (2, 3, 5)
+# Beyond so many eojeols the margin hardly narrows, and the forecast would only cost memory.
+_MOST_FORECAST = 100_000
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ def preview(project: Project, **changes: Any) -> Preview:
 def _forecast(policy: Policy, measured: Measurement, sample: QueueSample) -> Forecast | None:
     size = pools.calibration_size(policy, sample.counts)
     eojeols = size * sample.counts.eojeols / max(sample.counts.sentences, 1)
-    copies = max(round(eojeols / len(measured.trials)), 1)
+    copies = max(round(min(eojeols, _MOST_FORECAST) / len(measured.trials)), 1)
     certificate = measured.trials.certify(policy.budget, copies) if policy.budget and size else None
     return Forecast(size, sample.queued(rules_for(policy, certificate))) if certificate else None
 

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -17,6 +18,22 @@ DEMO = Path(str(files("webapp.demo") / "data"))
 
 _SMALL = {"epochs": 6, "width": 32, "lstm_width": 32, "learning_rate": 0.03}
 QUICK = Recipe(settings=dict.fromkeys(("plain", "posmorph", "encoder"), _SMALL))
+
+
+@cache
+def train_quickly():
+    """For a real process: whatever it trains from now on has QUICK's small networks."""
+    from annotator import disputes, training
+
+    train = training.train
+
+    def quickly(gold, conventions, recipe, *others):
+        return train(
+            gold, conventions, replace(QUICK, chosen_members=recipe.chosen_members), *others
+        )
+
+    training.train = quickly
+    disputes.RECIPE = replace(disputes.RECIPE, settings=QUICK.settings)
 
 
 def read(content, **options):

@@ -46,6 +46,7 @@ _TAGGED = re.compile(
     r"[가-힣]/(?:NN[GPB]|[JEVM][A-Z]{1,2}|ncn|pvg)\b|\b(?:NN[GPB]|VV)\+[JEXV][A-Z]|\b[NV]P_[A-Z]{3}\b"
 )
 _MARKUP = re.compile(r"\s*<(?:\?xml|!DOCTYPE|html)\b", re.IGNORECASE)
+_OPENING_CHARACTERS = 3_000_000
 _LINES = 300
 _LINE_LENGTH = 4_000
 
@@ -59,7 +60,7 @@ def recognise(source: Source, is_plain_text: bool) -> dict[str, str]:
         return {"format": RAW}
     lines = LINE_END.split(head.lstrip("\r\n"))
     if _JSON_OBJECT.match(head) and _NIKL_DOCUMENTS.search(head) and '"eojeols"' not in head:
-        return {"format": nikl.ANALYSED if _NIKL_MORPHEMES.search(head) else nikl.RAW}
+        return {"format": nikl.ANALYSED if _has_morphemes(source) else nikl.RAW}
     if _JSON_ARRAY.match(head):
         return {"format": "json-array"}
     if format := _vote(lines):
@@ -71,6 +72,16 @@ def recognise(source: Source, is_plain_text: bool) -> dict[str, str]:
     if delimiter:
         return {"format": "tsv" if delimiter == "\t" else "csv", "delimiter": delimiter}
     return {"format": RAW}
+
+
+def _has_morphemes(source: Source) -> bool:
+    """They follow a sentence's words, which in a long sentence fill more than the first piece."""
+    opening = ""
+    for piece in source.pieces():
+        opening += piece
+        if len(opening) > _OPENING_CHARACTERS:
+            break
+    return bool(_NIKL_MORPHEMES.search(opening))
 
 
 def _refuse_if_structured(head: str, lines: list[str]) -> None:

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from benchmarks.browser import ProjectPages, sign_up
 from benchmarks.server import Server
 from tests.material import DEMO, demo_gold, read
+from tests.workers.installation import rigged
 from tests.workers.services import services
 
 pytestmark = pytest.mark.browser
@@ -17,7 +18,8 @@ EDIT = (("손수", "MAG"), ("고침", "NNG"))
 def server(request, tmp_path):
     with (
         services() if request.param == "services" else nullcontext({}) as environment,
-        Server(tmp_path, environment) as server,
+        # The embedded run is the product just as it is shipped; the other trains small networks.
+        Server(tmp_path, environment and environment | rigged(tmp_path / "traps")) as server,
     ):
         yield server
     assert "Traceback" not in server.log
@@ -31,9 +33,10 @@ def test_the_whole_loop(page, server, tmp_path):
     expect(page.locator("#jobs")).to_contain_text("line 1: the file is binary", timeout=60_000)
 
     project.upload(DEMO / "text.txt")
+    expect(page.locator("[data-kind=analysis] progress")).to_be_visible(timeout=60_000)
     expect(page.locator("#jobs")).to_contain_text("Analysed 300 sentences", timeout=60_000)
     project.upload_sentences(demo_gold()[:30], "gold", "gold.jsonl")
-    expect(page.locator("[data-kind=training] progress")).to_be_visible(timeout=60_000)
+    expect(page.locator("[data-kind=training]")).to_be_visible(timeout=60_000)
     project.wait_for_jobs()
 
     project.open("review/")
@@ -53,6 +56,7 @@ def test_the_whole_loop(page, server, tmp_path):
     expect(page.locator("#count-decided")).to_have_text("41")
     before = page.locator("#count-queued").inner_text()
     page.locator("[name=threshold]").fill("1")
+    page.wait_for_selector("#preview[aria-busy=false]")
     foreseen = page.locator("[data-shows=queued]").inner_text()
     page.get_by_role("button", name="Apply").click()
     expect(page.locator("#count-queued")).to_have_text(foreseen, timeout=30_000)

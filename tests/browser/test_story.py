@@ -7,10 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import new_page, sign_up
-from benchmarks.server import wait_for
+from benchmarks.server import Server, wait_for
 from tests.browser.bench import assert_accessible
 from tests.browser.desk import Desk
-from tests.workers.installation import Installation
+from tests.workers.installation import rigged
 
 pytestmark = [pytest.mark.browser, pytest.mark.story]
 
@@ -19,9 +19,7 @@ LICENSED = "먹고보자식당이 문을 열었다. 우리는 먹고보자식당
 
 @pytest.fixture
 def server(tmp_path):
-    """Its workers train small networks."""
-    installation = Installation(tmp_path)
-    with installation.webs[0] as server:
+    with Server(tmp_path, rigged(tmp_path / "traps")) as server:
         yield server
     assert "Traceback" not in server.log
 

@@ -20,17 +20,18 @@ from benchmarks.server import GARYEO, Role, Server, garyeo, wait_for
 ROOT = Path(__file__).parents[2]
 
 
+def rigged(traps):
+    """The environment of a server that has the rig's traps, and trains small networks."""
+    traps.mkdir(parents=True)
+    settings = "tests.workers.rigged_settings"
+    return {"GARYEO_SETTINGS": settings, "PYTHONPATH": str(ROOT), "TRAPS": str(traps)}
+
+
 class Installation:
     def __init__(self, folder, postgres=None, redis=None):
         self.folder, self.postgres, self.redis = folder, postgres, redis
         self.traps, self.files = folder / "traps", folder / "files"
-        self.traps.mkdir(parents=True)
-        self.environment = {
-            "GARYEO_SETTINGS": "tests.workers.rigged_settings",
-            "GARYEO_FILES": str(self.files),
-            "PYTHONPATH": str(ROOT),
-            "TRAPS": str(self.traps),
-        }
+        self.environment = rigged(self.traps) | {"GARYEO_FILES": str(self.files)}
         if postgres is None:
             self.webs, self.machines = [Server(folder, self.environment)], []
             self.broker_url = f"sqla+sqlite:///{folder}/data/broker.sqlite3"

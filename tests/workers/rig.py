@@ -11,7 +11,6 @@ import signal
 import sys
 import time
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from django.apps import AppConfig
@@ -77,28 +76,13 @@ def _start_job(attempt, run, handler):
     else:
         _hold(run.job.kind)
     if run.job.kind in ("training", "consistency"):
-        _train_quickly()
+        from tests.material import train_quickly
+
+        train_quickly()
     outcome = attempt(run, handler)
     if run.job.queue == "files" and "torch" in sys.modules:
         _complain(f"{run.job} loaded torch in a files worker.")
     return outcome
-
-
-def _train_quickly():
-    from annotator import disputes, training
-    from tests.material import QUICK
-
-    def quickly(train, gold, conventions, recipe, *others, **options):
-        return train(
-            gold,
-            conventions,
-            replace(QUICK, chosen_members=recipe.chosen_members),
-            *others,
-            **options,
-        )
-
-    _wrap(training, "train", quickly)
-    disputes.RECIPE = replace(disputes.RECIPE, settings=QUICK.settings)
 
 
 def _kill_import(confirm, run, **changes):

@@ -1,15 +1,28 @@
+import os
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 from tests.material import DEMO
+from tests.workers.installation import ROOT
+
+WITH_SMALL_NETWORKS = """
+from tests.material import train_quickly
+from workers.cli import garyeo
+train_quickly()
+garyeo()
+"""
 
 
 def test_replay_runs_the_loop_and_accounts_for_every_eojeol(tmp_path):
-    command = [Path(sys.executable).with_name("garyeo"), "replay", DEMO / "gold.txt"]
+    command = [sys.executable, "-c", WITH_SMALL_NETWORKS, "replay", DEMO / "gold.txt"]
     report = subprocess.run(
-        command, cwd=tmp_path, capture_output=True, text=True, check=True
+        command,
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(ROOT)},
+        capture_output=True,
+        text=True,
+        check=True,
     ).stdout
 
     def count(label):

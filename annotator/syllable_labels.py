@@ -63,7 +63,8 @@ class Aligner:
         self._counts = Counter({(surface, run): count for surface, run, count in variants})
         self._total = self._counts.total()
         self._cost = lru_cache(maxsize=2**16)(self._pair_cost)
-        self.shapes = lru_cache(maxsize=2**16)(self._shapes)
+        # Large enough for a whole training gold, which is labelled once at each level.
+        self.shapes = lru_cache(maxsize=2**18)(self._shapes)
 
     def _pair_cost(self, surface: str, restored: str) -> float:
         if surface == restored and len(surface) == 1:

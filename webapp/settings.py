@@ -128,7 +128,9 @@ if _database["ENGINE"].endswith("sqlite3"):
         "timeout": 20,
         "transaction_mode": "IMMEDIATE",
         # Some builds of SQLite would otherwise acknowledge a decision that a power cut loses.
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
+        # With the default 2 MB, bulk writes spill the same index pages again and again.
+        "PRAGMA cache_size=-32768",
     }
 else:
     _database["OPTIONS"] = {"connect_timeout": 10} | _database.get("OPTIONS", {})
@@ -184,6 +186,8 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
     "PAGE_SIZE": 50,
+    # The schema describes the API. DRF's answer to OPTIONS fails on views without one serializer.
+    "DEFAULT_METADATA_CLASS": None,
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "webapp.errors.api_exception_handler",
 }
@@ -199,6 +203,8 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {
         "DocumentKind": "webapp.corpus.models.Document.Kind",
         "JobKind": "webapp.jobs.models.Job.Kind",
+        "ProjectTagSet": "webapp.projects.forms.TAGSET_CHOICES",
+        "TargetTagSet": "annotator.tagsets.conversion.TARGETS",
     },
 }
 

@@ -15,6 +15,7 @@ from webapp.quality import pools
 from webapp.quality.status import project_status
 from webapp.releases import auditing
 from workers.analyst import Analyst
+from workers.forgiving import Forgiving
 from workers.model_store import archived, proposer_for
 
 
@@ -30,9 +31,10 @@ def train(run: Run) -> str:
         lesson.training, lesson.conventions, recipe, run.progress, lesson.raw
     )
     incumbent = proposer_for(current_model(project), lesson.conventions)
-    scores = evaluate(committee, lesson.held_back, run.progress)
-    previous = evaluate(incumbent, lesson.held_back, run.progress)
-    trials = Trials.of(compare(committee, lesson.held_back, run.progress))
+    ours, theirs = (Forgiving(each.propose, lesson.conventions) for each in (committee, incumbent))
+    scores = evaluate(ours, lesson.held_back, run.progress)
+    previous = evaluate(theirs, lesson.held_back, run.progress)
+    trials = Trials.of(compare(ours, lesson.held_back, run.progress))
     with archived(committee) as archive:
         members = list(committee.members)
         trained = promotion.Trained(recipe.profile, members, archive, scores, previous, trials)

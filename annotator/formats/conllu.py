@@ -28,6 +28,7 @@ from annotator.formats.rows import (
     columns,
     pair_up,
     read_blocks,
+    unquoted_under_comments,
 )
 from annotator.tagsets.conversion import is_punctuation, upos_of
 from annotator.text import is_eojeol
@@ -64,7 +65,7 @@ def read(source: Source) -> Items:
 
 def _read_sentence(block: Block) -> Sentence | Problem | None:
     rows, tokens, comments, named = [], [], [], {"sent_id": "", "text": ""}
-    for number, line in block:
+    for number, line in unquoted_under_comments(block):
         if line.lstrip().startswith("#"):
             key, _, value = line.lstrip()[1:].partition("=")
             if key.strip() in named:
@@ -124,7 +125,7 @@ def write(documents: Iterable[Document], output: Output) -> Iterator[str]:
                 *opening,
                 f"# sent_id = {'_'.join(id.split())}",
                 f"# text = {' '.join(sentence.surfaces)}",
-                *(comment for comment in comments if comment not in starts),
+                *(comment for comment in comments if not comment.startswith("# new")),
                 *_rows(sentence, layout, document.tagset, output),
             ]
             opening = []
@@ -179,7 +180,8 @@ def _as_kept(
     sentence: Sentence, tokens: list[_Token], tagset: str
 ) -> list[tuple[_Token, Analysis]]:
     """The imported tokens with today's morphemes; empty if they no longer fit."""
-    remaining, fitted = iter(tokens), []
+    remaining = iter(tokens)
+    fitted: list[tuple[_Token, Analysis]] = []
     for eojeol in sentence.eojeols:
         own, spelled = [], ""
         while len(spelled) < len(eojeol.surface) and (token := next(remaining, None)):

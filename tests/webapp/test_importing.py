@@ -17,7 +17,8 @@ def test_raw_text_is_split_analysed_and_all_queued(cold):
     ("content", "kind", "cause"),
     [
         (b"", "raw", "empty"),
-        (b"PK\x03\x04\0\0\xff\xfe\x80", "raw", "line 1: the file is binary"),
+        (b"PK\x03\x04\0\0\xff\xfe\x80", "raw", "zip is damaged"),
+        (b"\0\1\xff", "raw", "line 1: the file is binary"),
         ("그냥 글이다.", "gold", "line 1: this is raw text"),
     ],
 )
@@ -42,7 +43,7 @@ def test_a_failure_midway_leaves_nothing_half_imported(team, monkeypatch):
 
     monkeypatch.setattr(storing, "_BATCH_EOJEOLS", 2)
     monkeypatch.setattr(storing, "_publish", fill_the_disk)
-    assert "No space left" in team.upload("비가 온다. 눈이 온다. 해가 뜬다.")["message"]
+    assert "disk is full" in team.upload("비가 온다. 눈이 온다. 해가 뜬다.")["message"]
     assert not Eojeol.objects.exists()
     assert team.counts["sentences"] == 0
 

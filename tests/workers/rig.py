@@ -11,11 +11,19 @@ import signal
 import sys
 import time
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from django.apps import AppConfig
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
 
 TRAPS = Path(os.environ["TRAPS"])
+
+
+class QuickHasher(PBKDF2PasswordHasher):
+    """The product's own algorithm, so that the product can read what is stored with it."""
+
+    iterations = 1
 
 
 class Rig(AppConfig):
@@ -68,19 +76,29 @@ def _start_job(attempt, run, handler):
         workers.analysis.PORTION_SENTENCES = 10
     else:
         _hold(run.job.kind)
-    if run.job.kind == "training":
+    if run.job.kind in ("training", "consistency"):
         _train_quickly()
-    return attempt(run, handler)
+    outcome = attempt(run, handler)
+    if run.job.queue == "files" and "torch" in sys.modules:
+        _complain(f"{run.job} loaded torch in a files worker.")
+    return outcome
 
 
 def _train_quickly():
-    from annotator import training
+    from annotator import disputes, training
     from tests.material import QUICK
 
-    def quickly(train, gold, conventions, _recipe, *others, **options):
-        return train(gold, conventions, QUICK, *others, **options)
+    def quickly(train, gold, conventions, recipe, *others, **options):
+        return train(
+            gold,
+            conventions,
+            replace(QUICK, chosen_members=recipe.chosen_members),
+            *others,
+            **options,
+        )
 
     _wrap(training, "train", quickly)
+    disputes.RECIPE = replace(disputes.RECIPE, settings=QUICK.settings)
 
 
 def _kill_import(confirm, run, **changes):
@@ -112,5 +130,9 @@ def _note_outside_calls(event, arguments):
     if event in ("socket.getaddrinfo", "socket.connect"):
         address = arguments if event == "socket.getaddrinfo" else arguments[1]
         if isinstance(address, tuple) and address[0] not in ("127.0.0.1", "localhost", "::1"):
-            with (TRAPS / "outside-calls").open("a") as file:
-                print(address, file=file)
+            _complain(f"A call left the machine, for {address}.")
+
+
+def _complain(text):
+    with (TRAPS / "complaints").open("a") as file:
+        print(text, file=file)

@@ -3,15 +3,17 @@
 import json
 import resource
 import signal
+from contextlib import ExitStack
 from urllib.error import HTTPError
 
 import pytest
 from celery import Celery
 
 from annotator.notation import format_analysis
+from benchmarks import furnishing
 from benchmarks.client import first_choices
 from benchmarks.server import wait_for
-from tests.material import demo_gold, written
+from tests.material import demo_gold
 from tests.workers.installation import Crowd, Installation
 from webapp.jobs.broker import TASK_NAME
 from webapp.jobs.running import MAX_CRASHES
@@ -27,9 +29,7 @@ def installation(request, tmp_path_factory):
     services = request.getfixturevalue("postgres_and_redis") if request.param == "services" else ()
     with Installation(tmp_path_factory.mktemp(request.param), *services).running() as installation:
         yield installation
-    assert not installation.laid("outside-calls"), (
-        installation.traps / "outside-calls"
-    ).read_text()
+    assert [file.read_text() for file in installation.traps.glob("complaints")] == []
 
 
 @pytest.fixture
@@ -50,7 +50,7 @@ def upload_text(manager, sentences=30):
 
 
 def upload_gold(manager):
-    manager.upload(written(demo_gold()[:20]), "gold.tsv", kind="gold", model_labelled="true")
+    manager.upload(furnishing.demo_gold(), "gold.tsv", kind="gold")
 
 
 def statuses(manager):
@@ -201,17 +201,22 @@ def test_one_analysis_is_spread_over_the_workers(installation, manager):
 
 def test_twenty_annotators_work_through_new_rules_a_new_model_and_a_backup(installation, manager):
     upload_text(manager, 130)
+    manager.send("PUT", "models/schedule/", b'{"retrain_every": 10000}')
     manager.settled_jobs()
-    with Crowd(installation.annotators(manager, 20), pause=1.5) as crowd:
-        crowd.wait_for_more(20)
-        upload_gold(manager)
-        wait_for(lambda: manager.get("models/")["count"], "the model", 300)
+    with ExitStack() as stack:
+        # The new model starts on the text once everybody is at work on it.
+        with installation.holding("analysis") as wait_until_held:
+            upload_gold(manager)
+            annotators = installation.annotators(manager, 20)
+            wait_until_held()
+            crowd = stack.enter_context(Crowd(annotators, pause=1, lead=100))
+            crowd.wait_for_more(20)
+            manager.patch("policy/", threshold=6)
         manager.patch("policy/", threshold=2)
         before_backup = len(crowd.acknowledged)
         backup = installation.garyeo("backup", installation.folder / "backup.zip")
-        manager.patch("policy/", threshold=6)
-        assert statuses(manager) == {"done"}
         crowd.wait_for_more(20)
+        assert statuses(manager) == {"done"}
     assert crowd.shared == []
     assert installation.decisions(manager) == crowd.decisions
     stored = installation.query(

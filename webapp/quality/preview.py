@@ -9,11 +9,13 @@ from webapp.progress.pace import hours_for
 from webapp.projects.models import Project
 from webapp.quality import pools
 from webapp.quality.curves import Measurement, measurement
-from webapp.quality.models import Policy, current_policy
+from webapp.quality.models import MOST_CALIBRATION_SENTENCES, Policy, current_policy
 from webapp.quality.policy import require_a_rule, rules_for
 from webapp.quality.sample import QueueSample
 
 _LARGER_SAMPLES = (2, 3, 5)
+# Beyond so many eojeols the margin hardly narrows, and the forecast would only cost memory.
+_MOST_FORECAST = 100_000
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ def preview(project: Project, **changes: Any) -> Preview:
 def _forecast(policy: Policy, measured: Measurement, sample: QueueSample) -> Forecast | None:
     size = pools.calibration_size(policy, sample.counts)
     eojeols = size * sample.counts.eojeols / max(sample.counts.sentences, 1)
-    copies = max(round(eojeols / len(measured.trials)), 1)
+    copies = max(round(min(eojeols, _MOST_FORECAST) / len(measured.trials)), 1)
     certificate = measured.trials.certify(policy.budget, copies) if policy.budget and size else None
     return Forecast(size, sample.queued(rules_for(policy, certificate))) if certificate else None
 
@@ -91,7 +93,7 @@ def calibration_advice(project: Project) -> Advice | None:
     counts, now, options = sample.counts, sample.queued(project.rules), []
     for copies in _LARGER_SAMPLES:
         certificate = measured.trials.certify(policy.budget, copies)
-        if certificate and copies * size < counts.sentences:
+        if certificate and copies * size < min(counts.sentences, MOST_CALIBRATION_SENTENCES):
             # People would look at the queued eojeols of those sentences anyway.
             added_share = (copies - 1) * size / (counts.sentences - size)
             saving = (now - sample.queued(rules_for(policy, certificate))) * (1 - added_share)

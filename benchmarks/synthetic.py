@@ -68,6 +68,8 @@ def analyse(project: Project) -> None:
     project.calibrations.create(
         model=model, document_ids=[], sentence_ids=[], dictionary_version=0, trials=trials
     )
+    # So that the first decisions do not start real training.
+    Project.objects.filter(id=project.id).update(checked_at_training=10**9)
     pools.redraw(project)
     policy.refresh_rules(project)
     basis = proposals.current_basis(project)

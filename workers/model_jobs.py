@@ -12,7 +12,6 @@ from webapp.jobs.running import Run
 from webapp.learning import promotion
 from webapp.learning.models import current_model
 from webapp.quality import pools
-from webapp.quality.status import project_status
 from webapp.releases import auditing
 from workers.analyst import Analyst
 from workers.forgiving import Forgiving
@@ -43,7 +42,7 @@ def train(run: Run) -> str:
 
 def calibrate(run: Run) -> str:
     Analyst(run.project).calibrate(run.progress)
-    return project_status(run.project).statement
+    return _("The model has been scored on the calibration sample.")
 
 
 def find_inconsistencies(run: Run) -> str:

@@ -227,9 +227,12 @@ def progress_bars() -> Iterator[Progress]:
     from tqdm import tqdm
 
     bars: list[tqdm[Any]] = []
+    shown: str | None = None
 
     def report(phase: str, done: int, total: int) -> None:
-        if not bars or bars[0].desc != phase:
+        nonlocal shown
+        if phase != shown:
+            shown = phase
             close()
             bars.append(tqdm(desc=phase, unit="", mininterval=0.2 if sys.stderr.isatty() else 30))
         bars[0].total = total

@@ -18,8 +18,7 @@ EDIT = (("손수", "MAG"), ("고침", "NNG"))
 def server(request, tmp_path):
     with (
         services() if request.param == "services" else nullcontext({}) as environment,
-        # The embedded run is the product just as it is shipped; the other trains small networks.
-        Server(tmp_path, environment and environment | rigged(tmp_path / "traps")) as server,
+        Server(tmp_path, environment | rigged(tmp_path / "traps")) as server,
     ):
         yield server
     assert "Traceback" not in server.log

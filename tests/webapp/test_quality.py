@@ -129,6 +129,7 @@ def test_the_budget_takes_over_once_the_sample_is_checked(budgeted):
         budgeted.manager.get("curves/"),
         budgeted.manager.post("policy/preview/").json(),
     )
+    assert 'min="0.1" max="20"' in budgeted.manager.page("quality/")
     assert (curves["source"], preview["certified"]) == ("calibration", True)
     assert preview["estimate"]["high"] == pytest.approx(status["certificate"]["bound"])
     for curve in (curves["paper"], curves["committee"]):

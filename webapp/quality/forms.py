@@ -1,7 +1,7 @@
 from django import forms
 
 from annotator.rules import MAX_THRESHOLD
-from webapp.quality.models import POLICY_FIELDS, Policy
+from webapp.quality.models import LEAST_BUDGET_PERCENT, MOST_BUDGET_PERCENT, POLICY_FIELDS, Policy
 
 
 class PolicyForm(forms.ModelForm):
@@ -11,7 +11,11 @@ class PolicyForm(forms.ModelForm):
         widgets = {  # noqa: RUF012
             "threshold": forms.NumberInput(
                 attrs={"type": "range", "min": 0, "max": MAX_THRESHOLD, "step": 0.5}
-            )
+            ),
+            # The chart keeps a dragged budget within these.
+            "budget_percent": forms.NumberInput(
+                attrs={"min": LEAST_BUDGET_PERCENT, "max": MOST_BUDGET_PERCENT}
+            ),
         }
 
 

@@ -10,6 +10,7 @@ from webapp.fields import PackedField
 from webapp.learning.models import Model
 from webapp.projects.models import Project
 
+LEAST_BUDGET_PERCENT, MOST_BUDGET_PERCENT = 0.1, 20
 MOST_CALIBRATION_SENTENCES = 20_000
 
 
@@ -39,7 +40,10 @@ class Policy(models.Model):
         default=1.0,
         null=True,
         blank=True,
-        validators=[MinValueValidator(0.1), MaxValueValidator(20)],
+        validators=[
+            MinValueValidator(LEAST_BUDGET_PERCENT),
+            MaxValueValidator(MOST_BUDGET_PERCENT),
+        ],
         help_text=_("Blank means no budget and no calibration."),
     )
     keep_rules = models.BooleanField(

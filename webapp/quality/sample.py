@@ -3,14 +3,16 @@
 from typing import Any
 
 import numpy as np
+from django.db.models import Sum
 from numpy.typing import NDArray
 
 from annotator.rules import STANDING, Rules
 from annotator.trials import sent_to_review
 from webapp.corpus.lines import lines_of
-from webapp.corpus.models import Eojeol, Pool, State
+from webapp.corpus.models import Eojeol, State
 from webapp.corpus.tallies import totals
 from webapp.projects.models import Project
+from webapp.quality.judging import POOL_REASONS
 
 _EOJEOLS = 6_000
 # The pools take the two ends of the lottery, so the sample takes the middle.
@@ -23,23 +25,31 @@ class QueueSample:
         self._project, self.counts = project, totals(project.documents.to_annotate())
         sentences = project.sentences.to_annotate()
         share = _EOJEOLS / max(self.counts.eojeols, 1)
-        self.is_whole, self._weight = share > _LARGEST_SHARE, 1.0
-        if not self.is_whole:
-            pooled = sentences.filter(pool__in=[Pool.COMPARISON, Pool.CALIBRATION]).count()
-            self._weight = (1 - pooled / self.counts.sentences) / share
-            sentences = sentences.filter(draw__range=(_FIRST_DRAW, _FIRST_DRAW + share))
+        self.is_whole = share > _LARGEST_SHARE
+        drawn = sentences.filter(draw__range=(_FIRST_DRAW, _FIRST_DRAW + share))
         movable = Eojeol.objects.filter(
-            sentence__in=sentences, decision=None, confidence__isnull=False
+            sentence__in=sentences if self.is_whole else drawn,
+            decision=None,
+            confidence__isnull=False,
         ).values_list("id", "state", "reasons", "agreed", "gap", "confidence")
         rows = np.array(list(movable), dtype=float).reshape(-1, 6)
-        rows = rows[(rows[:, 2].astype(int) & STANDING) == 0]
-        self._ids, self._queued = rows[:, 0].astype(int), rows[:, 1] == State.QUEUED
-        self._evidence = rows[:, 3:].T
+        queued, reasons = rows[:, 1] == State.QUEUED, rows[:, 2].astype(int)
+        weights = np.ones(len(rows))
+        if not self.is_whole:
+            # Each side stands for its own known total, which takes most of the chance out.
+            pooled = sentences.filter(pool__in=list(POOL_REASONS)).aggregate(
+                all=Sum("queued", default=0)
+            )
+            outside_pools = queued & (reasons & sum(POOL_REASONS.values()) == 0)
+            weights[queued] = (self.counts.queued - pooled["all"]) / max(outside_pools.sum(), 1)
+            weights[~queued] = self.counts.accepted / max((~queued).sum(), 1)
+        free = reasons & STANDING == 0
+        self._ids, self._queued = rows[free, 0].astype(int), queued[free]
+        self._evidence, self._weights = rows[free, 3:].T, weights[free]
 
     def queued(self, rules: Rules) -> int:
-        change = int(sent_to_review(rules, *self._evidence).sum()) - int(self._queued.sum())
-        queued = self.counts.queued + round(change * self._weight)
-        return min(max(queued, 0), self.counts.queued + self.counts.accepted)
+        change = sent_to_review(rules, *self._evidence).astype(int) - self._queued
+        return self.counts.queued + round(float(change @ self._weights))
 
     def changing_sides(self, rules: Rules) -> dict[str, list[dict[str, Any]]]:
         after = sent_to_review(rules, *self._evidence)

@@ -7,7 +7,7 @@ from annotator import mecab
 from annotator.conventions import Conventions
 from annotator.corpus import Sentence
 from annotator.encoder import Encoder
-from annotator.examples import Example, Hint
+from annotator.examples import Example, Hint, words_of
 from annotator.kiwi import engine
 from annotator.progress import Progress, in_steps
 from annotator.text import reading
@@ -25,11 +25,11 @@ class Advisers:
         readings = [list(map(reading, sentence.surfaces)) for sentence in sentences]
         examples = list(map(Example, readings))
         if self.gives_hints:
-            alone = engine.rank_alone(readings, self.conventions)
+            alone = iter(engine.rank_alone(words_of(examples), self.conventions))
             opinions = engine.rank(readings, self.conventions)
             for example, opinion in zip(examples, opinions, strict=True):
-                others = [alone[word] for word in example.words], mecab.analyse(example.words)
-                example.hints = list(map(Hint, opinion.rankings, opinion.unknown, *others))
+                # `map` stops at the first list's end, before it takes from `alone`.
+                example.hints = list(map(Hint, *opinion, alone, mecab.analyse(example.words)))
         if self.encoder:
             for example, vectors in zip(examples, self.encoder.encode(readings), strict=True):
                 example.vectors = vectors

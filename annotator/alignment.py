@@ -8,7 +8,7 @@ less the jamo that the label drops, so 산, 간 and 한 share the label "drop �
 import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from os.path import commonprefix
 from typing import Any, NamedTuple
 
@@ -38,8 +38,15 @@ def label_from_json(stored: list[Any]) -> Label:
 
 @lru_cache(maxsize=2**17)
 def align(word: str, analysis: Analysis) -> tuple[Label, ...]:
+    if word == spelling(analysis):
+        return tuple(chain.from_iterable([_copying(tag, len(form)) for form, tag in analysis]))
     runs = cut(analysis, run_lengths(word, spelling(analysis)))
     return tuple(map(copying_label, word, runs))
+
+
+@lru_cache(maxsize=2**12)
+def _copying(tag: str, length: int) -> list[Label]:
+    return [Label("", ((at == 0, tag, COPY),)) for at in range(length)]
 
 
 def spelling(analysis: Analysis) -> str:
@@ -72,16 +79,6 @@ def realise(label: Label, syllable: str) -> tuple[Piece, ...] | None:
     return tuple(pieces)
 
 
-def assemble(pieces: Iterable[Piece]) -> Analysis:
-    morphemes: list[tuple[str, str]] = []
-    for begins, tag, text in pieces:
-        if begins:
-            morphemes.append((text, tag))
-        else:
-            morphemes[-1] = (morphemes[-1][0] + text, tag)
-    return tuple(morphemes)
-
-
 @lru_cache(maxsize=2**16)
 def copying_label(syllable: str, pieces: tuple[Piece, ...]) -> Label:
     jamo = decompose(syllable)
@@ -110,6 +107,7 @@ def run_lengths(word: str, restored: str) -> list[int]:
     return [1] * head + middle + [1] * tail
 
 
+@lru_cache(maxsize=2**15)
 def _cheapest_runs(word: str, restored: str) -> list[int]:
     if shapes := cheapest_alignment(word, restored, _ONE_SYLLABLE_SHAPES, _run_cost):
         return [length for _, length in shapes]

@@ -1,19 +1,26 @@
 """A trained model: its members, and the judge that turns their rankings into candidates."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from hashlib import blake2b
-from itertools import islice
+from itertools import repeat
 
+import numpy as np
+from numpy.typing import NDArray
+
+from annotator import arrays
 from annotator.advisers import Advisers
+from annotator.arrays import Floats, Integers
 from annotator.conventions import Conventions
-from annotator.corpus import NO_REASON, Analysis, Candidate, Eojeol, Evidence, Reason, Sentence
-from annotator.judge.cases import JUDGED, merge
+from annotator.corpus import NO_REASON, Candidate, Eojeol, Evidence, Reason, Sentence
+from annotator.examples import words_of
+from annotator.judge.cases import merge
 from annotator.judge.lexicon import Lexicon
 from annotator.judge.network import Judge
+from annotator.judge.pools import JUDGED, Pools
 from annotator.members.base import Member
-from annotator.ranking import Ranking
+from annotator.ranking import DECIMALS
 from annotator.rules import UNRIVALLED
 from annotator.text import is_odd, reading
 
@@ -29,6 +36,8 @@ class Committee:
     judge: Judge
     # `fingerprint` of each sentence that it was trained on.
     learned: frozenset[str]
+    # The eojeols that it has learned by updates, since it was trained afresh.
+    drift: int = 0
 
     @property
     def conventions(self) -> Conventions:
@@ -43,47 +52,70 @@ class Committee:
         examples = self.advisers.examples(sentences)
         rankings = [member.rank(examples) for member in self.members.values()]
         pools, cases = merge(examples, rankings, self.lexicon, self.conventions.tagset)
+        words, chances = words_of(examples), self.judge.probabilities(cases).numpy()
+        # Candidates past those judged share the chance that none of those is right.
+        final = chances[pools.owners, pools.ranks.clip(max=JUDGED)]
+        final *= np.where(pools.ranks < JUDGED, 1, pools.totals)
+        order = np.lexsort((-final, pools.owners))
+        final, gaps = final.round(DECIMALS), self._gaps(pools)
+        rows = arrays.objects(pools.analyses.items)[pools.which], final, _or_none(gaps)
+        candidates = _built(Candidate, *(column[order] for column in rows))
         eojeols = map(
-            self._eojeol,
-            (surface for sentence in sentences for surface in sentence.surfaces),
-            (word for example in examples for word in example.words),
-            map(_rerank, pools, self.judge.probabilities(cases).tolist()),
-            zip(*rankings, strict=True),
+            Eojeol,
+            [eojeol.surface for sentence in sentences for eojeol in sentence.eojeols],
+            arrays.split(list(candidates), pools.counts),
+            repeat(False),
+            repeat(False),
+            [Reason.ODD_TEXT if odd else NO_REASON for odd in map(is_odd, words)],
+            self._evidence(words, pools, final, order, gaps),
         )
-        return [list(islice(eojeols, len(sentence.eojeols))) for sentence in sentences]
+        return arrays.split(list(eojeols), arrays.lengths_of(e.words for e in examples))
 
-    def _eojeol(self, surface: str, word: str, final: Ranking, votes: Sequence[Ranking]) -> Eojeol:
-        by_name = dict(zip(self.members, votes, strict=True))
-        # Where the paper's analyzer or tagger is missing, another member plays its part.
-        analyzer = by_name.get("analyzer", votes[0])
-        tagger = by_name.get("posmorph") or by_name.get("hmm", votes[-1])
-        gaps = {analysis: math.log(analyzer[0][1] / share) for analysis, share in analyzer}
-        best, confidence = final[0]
+    def _playing(self, *names: str, otherwise: int) -> int:
+        """Where the paper's analyzer or tagger is missing, another member plays its part."""
+        members = list(self.members)
+        return next((members.index(name) for name in names if name in members), otherwise)
+
+    def _gaps(self, pools: Pools) -> Floats:
+        """Below the analyzer's best. Infinite for what it did not propose."""
+        shares = pools.shares[:, self._playing("analyzer", otherwise=0)]
+        best = np.maximum.reduceat(shares, arrays.starts_of(pools.counts))[pools.owners]
+        with np.errstate(divide="ignore"):
+            return np.log(best / shares)
+
+    def _evidence(
+        self, words: list[str], pools: Pools, final: Floats, order: Integers, gaps: Floats
+    ) -> Iterator[Evidence]:
+        starts = arrays.starts_of(pools.counts)
+        best, confidence = pools.which[order[starts]], final[order[starts]]
+        second = np.where(pools.counts > 1, final[order.take(starts + 1, mode="clip")], 0)
+        analyzer = pools.bests[self._playing("analyzer", otherwise=0)]
+        tagger = pools.bests[self._playing("posmorph", "hmm", otherwise=-1)]
+        rivals = np.where(pools.which == analyzer[pools.owners], np.inf, gaps)
+        is_seen = np.fromiter(map(self.lexicon.words.__contains__, words), bool)
         doubts = (
-            any(vote[0][0] != best for vote in votes) * Reason.MODELS_DISAGREE
-            + (word not in self.lexicon.words) * Reason.UNSEEN_WORD
-            + (len(final) > 1 and final[1][1] >= _CLOSE * confidence) * Reason.CLOSE_SECOND
+            (pools.bests != best).any(0) * int(Reason.MODELS_DISAGREE)
+            + ~is_seen * int(Reason.UNSEEN_WORD)
+            + (second >= _CLOSE * confidence) * int(Reason.CLOSE_SECOND)
         )
-        evidence = Evidence(
+        distinct, which = np.unique(doubts, return_inverse=True)
+        return _built(
+            Evidence,
             # The judge must not have overruled them either: it is its choice that is accepted.
-            agreed=analyzer[0][0] == tagger[0][0] == best,
-            gap=gaps[analyzer[1][0]] if len(analyzer) > 1 else UNRIVALLED,
-            confidence=confidence,
-            doubts=Reason(doubts),
+            (analyzer == best) & (tagger == best),
+            np.minimum.reduceat(rivals, starts).clip(max=UNRIVALLED),
+            confidence,
+            arrays.objects(map(Reason, distinct.tolist()))[which],
         )
-        candidates = [Candidate(analysis, share, gaps.get(analysis)) for analysis, share in final]
-        reasons = Reason.ODD_TEXT if is_odd(word) else NO_REASON
-        return Eojeol(surface, candidates, reasons=reasons, evidence=evidence)
 
 
-def _rerank(pool: Ranking, probabilities: list[float]) -> Ranking:
-    """Candidates past those judged share the chance that none of those is right."""
-    judged: list[tuple[Analysis, float]] = [
-        (analysis, probability)
-        for (analysis, _), probability in zip(pool[:JUDGED], probabilities, strict=False)
-    ]
-    rest = [(analysis, share * probabilities[-1]) for analysis, share in pool[JUDGED:]]
-    return sorted(judged + rest, key=lambda entry: -entry[1])
+def _or_none(gaps: Floats) -> NDArray[np.object_]:
+    return np.where(np.isinf(gaps), None, gaps.astype(object))  # type: ignore[call-overload]
+
+
+def _built(kind: type[tuple], *columns: NDArray) -> Iterator:
+    """Named tuples, without their own constructor, which takes three times as long."""
+    return map(partial(tuple.__new__, kind), zip(*(each.tolist() for each in columns), strict=True))
 
 
 def fingerprint(words: Sequence[str]) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntFlag
+from functools import cache
 from typing import Any, NamedTuple, Protocol, Self
 
 # Plain tuples: millions are built, hashed and serialised.
@@ -33,7 +34,12 @@ class Reason(IntFlag):
 
     @property
     def names(self) -> list[str]:
-        return [str(reason.name).lower() for reason in self]
+        return list(_names(self))
+
+
+@cache
+def _names(reasons: Reason) -> tuple[str, ...]:
+    return tuple(str(reason.name).lower() for reason in reasons)
 
 
 NO_REASON = Reason(0)

@@ -11,13 +11,12 @@ import torch
 from annotator.conventions import Conventions
 from annotator.corpus import Analysis, Sentence
 from annotator.examples import Example, count_sightings
-from annotator.judge.cases import JUDGED, Cases, merge, targets_for
+from annotator.judge.cases import Cases, merge, targets_for
 from annotator.judge.lexicon import Lexicon
 from annotator.judge.network import Judge
 from annotator.parallel import run_together
 from annotator.profiles import Recipe
 from annotator.progress import Progress
-from annotator.ranking import Ranking
 from annotator.text import reading
 from annotator.training.stacking import Fold, advisers_for, rank_unseen
 from annotator.translation import gettext
@@ -66,7 +65,7 @@ class _Unseen(NamedTuple):
 
     places: list[tuple[int, int]]
     truths: list[Analysis | None]
-    pools: list[Ranking]
+    pools: list[list[Analysis]]
     cases: Cases
 
 
@@ -111,7 +110,7 @@ def _unseen(
     return _Unseen(
         [(index, at) for index in indexes for at in range(len(examples[index].words))],
         [truth for example in unseen for truth in example.gold],
-        [pool[:JUDGED] for pool in pools],
+        pools.judged(),
         cases,
     )
 
@@ -119,7 +118,7 @@ def _unseen(
 def _disputes(fold: _Unseen, judge: Judge) -> Iterator[Dispute]:
     rows = judge.probabilities(fold.cases).tolist()
     for place, truth, pool, row in zip(fold.places, fold.truths, fold.pools, rows, strict=True):
-        shares = {analysis: share for (analysis, _), share in zip(pool, row, strict=False)}
+        shares = dict(zip(pool, row, strict=False))
         best = max(shares, key=shares.__getitem__)
         if (
             truth not in (None, best)

@@ -37,6 +37,10 @@ class Example:
     gold: list[Analysis | None] = field(default_factory=list)
 
 
+def words_of(examples: Iterable[Example]) -> list[str]:
+    return [word for example in examples for word in example.words]
+
+
 def count_sightings(examples: Iterable[Example]) -> Sightings:
     return Counter(
         (word, analysis)

@@ -1,7 +1,35 @@
+"""What a process that runs models keeps, and how often it looks for garbage."""
+
 import gc
+from collections.abc import Callable, Iterable, Sequence
+from typing import Generic, TypeVar
+
+Result = TypeVar("Result")
+
+_RECENT_WORDS = 20_000
 
 
-def collect_less_often() -> None:
+class Recent(Generic[Result]):
+    """A cache for work that is done on many words at once."""
+
+    def __init__(self, work: Callable[[list[str]], Iterable[Result]]) -> None:
+        self._work = work
+        self._generations: tuple[dict[str, Result], dict[str, Result]] = {}, {}
+
+    def __call__(self, words: Sequence[str]) -> list[Result]:
+        newer, older = self._generations
+        distinct = dict.fromkeys(words)
+        found = {word: older[word] for word in distinct if word in older}
+        found |= {word: newer[word] for word in distinct if word in newer}
+        if missing := [word for word in distinct if word not in found]:
+            found.update(zip(missing, self._work(missing), strict=True))
+        newer.update(found)
+        if len(newer) > _RECENT_WORDS:
+            self._generations = {}, newer
+        return list(map(found.__getitem__, words))
+
+
+def collect_less_often(new_objects: int = 1_000_000) -> None:
     """For a process that runs models. By default, the collector takes a third of its time, in
     scanning cached tuples that hold no cycles."""
-    gc.set_threshold(100_000, 50, 100)
+    gc.set_threshold(new_objects, 10, 100)

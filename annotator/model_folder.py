@@ -32,6 +32,7 @@ def save(committee: Committee, folder: Path) -> None:
     memory = {
         "sightings": sightings_to_json(committee.lexicon.sightings),
         "sentences": sorted(committee.learned),
+        "drift": committee.drift,
     }
     (folder / _JUDGE / _MEMORY).write_bytes(orjson.dumps(memory))
     encoder = committee.advisers.encoder
@@ -73,7 +74,8 @@ def load(folder: Path) -> Committee:
         memory = orjson.loads((folder / _JUDGE / _MEMORY).read_bytes())
         lexicon = Lexicon(sightings_from_json(memory["sightings"]))
         advisers = Advisers(conventions, manifest["uses_hints"], _encoder(manifest["encoder"]))
-        return Committee(advisers, members, lexicon, judge, frozenset(memory["sentences"]))
+        learned = frozenset(memory["sentences"])
+        return Committee(advisers, members, lexicon, judge, learned, memory.get("drift", 0))
     except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
         raise GaryeoError(
             gettext("The model in {folder} is damaged: {error}").format(folder=folder, error=error)

@@ -5,6 +5,8 @@ from annotator.corpus import Analysis
 
 # One number key for each.
 MAX_CANDIDATES = 9
+# Of a probability that users see. It is enough to tell the surest eojeols apart.
+DECIMALS = 9
 
 # Analyses with their probabilities, best first. Never empty.
 Ranking = list[tuple[Analysis, float]]

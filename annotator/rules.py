@@ -43,7 +43,8 @@ class Rules:
         """
         if evidence is None:
             return Reason(int(earlier) & STANDING) | Reason.NO_MODEL
-        return _reasons(int(earlier) & STANDING, *self.failures(*evidence[:3]), evidence.doubts)
+        agreed, gap, confidence, doubts = evidence
+        return _reasons(int(earlier) & STANDING, self.failures(agreed, gap, confidence), doubts)
 
     def failures(self, agreed: Any, gap: Any, confidence: Any) -> tuple[Any, Any, Any]:
         """Whether each rule is failed: by one eojeol or, given arrays, by each of many."""
@@ -67,12 +68,14 @@ class Rules:
     def apply(self, eojeol: Eojeol) -> None:
         eojeol.reasons = self.judge(eojeol.evidence, eojeol.reasons)
         eojeol.review = bool(eojeol.reasons)
-        eojeol.candidates = self.offer(eojeol.candidates)
+        if len(eojeol.candidates) > MAX_CANDIDATES:
+            eojeol.candidates = self.offer(eojeol.candidates)
 
 
 # Cached because arithmetic on flags is slow, and this runs for every eojeol of a corpus.
 @cache
-def _reasons(standing: int, disagreed: bool, close: bool, unsure: bool, doubts: int) -> Reason:
+def _reasons(standing: int, failures: tuple[bool, bool, bool], doubts: int) -> Reason:
+    disagreed, close, unsure = failures
     rules = (
         disagreed * Reason.AGREEMENT_RULE
         + close * Reason.THRESHOLD_RULE

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from annotator.corpus import Eojeol, Sentence
 from annotator.hangul import canonical_form, is_syllable
@@ -23,19 +24,27 @@ def eojeol_spans(text: str) -> list[tuple[int, int]]:
     return list(find_eojeols(text))
 
 
+def surfaces_of(text: str) -> list[str]:
+    words = _UNSPACED.findall(text)
+    # Every invisible character is unprintable.
+    return words if text.isprintable() else list(filter(_VISIBLE_CHARACTER.search, words))
+
+
 def is_eojeol(text: str) -> bool:
     return bool(_UNSPACED.fullmatch(text) and _VISIBLE_CHARACTER.search(text))
 
 
 def raw_sentence(text: str, line: int = 0) -> Sentence:
-    return Sentence(text, [Eojeol(text[start:end]) for start, end in eojeol_spans(text)], line=line)
+    return Sentence(text, list(map(Eojeol, surfaces_of(text))), line=line)
 
 
+@lru_cache(maxsize=2**16)
 def reading(surface: str) -> str:
     """The surface as the models see it. The stored surface never changes."""
     return canonical_form(_INVISIBLE_CHARACTER.sub("", surface))
 
 
+@lru_cache(maxsize=2**16)
 def is_odd(word: str) -> bool:
     """Whether a reading holds characters that no model should be trusted on.
 

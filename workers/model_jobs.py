@@ -3,7 +3,8 @@
 from django.utils.translation import gettext as _
 
 from annotator import disputes, training
-from annotator.evaluation import compare, evaluate
+from annotator.committee import Committee
+from annotator.evaluation import compare, evaluate, score
 from annotator.profiles import Recipe, default_profile
 from annotator.trials import Trials
 from webapp.consistency import suspects
@@ -26,14 +27,18 @@ def train(run: Run) -> str:
     pools.redraw(project)
     lesson = promotion.gather_lesson(project)
     recipe = Recipe(project.profile or default_profile(), project.chosen_members)
+    current = current_model(project)
+    incumbent = proposer_for(current, lesson.conventions)
+    # After an update that lost, or a roll-back, another update would only repeat it.
+    is_latest = current and not project.models.filter(number__gt=current.number).exists()
+    start = incumbent if is_latest and isinstance(incumbent, Committee) else None
     committee = training.train(
-        lesson.training, lesson.conventions, recipe, run.progress, lesson.raw
+        lesson.training, lesson.conventions, recipe, run.progress, lesson.raw, start
     )
-    incumbent = proposer_for(current_model(project), lesson.conventions)
     ours, theirs = (Forgiving(each.propose, lesson.conventions) for each in (committee, incumbent))
-    scores = evaluate(ours, lesson.held_back, run.progress)
+    pairs = list(compare(ours, lesson.held_back, run.progress))
+    scores, trials = score(pairs), Trials.of(pairs)
     previous = evaluate(theirs, lesson.held_back, run.progress)
-    trials = Trials.of(compare(ours, lesson.held_back, run.progress))
     with archived(committee) as archive:
         members = list(committee.members)
         trained = promotion.Trained(recipe.profile, members, archive, scores, previous, trials)

@@ -1,6 +1,7 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from functools import partial
+from itertools import chain, tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,15 +10,18 @@ import click
 from annotator import formats, tagsets
 from annotator.commands import terminal
 from annotator.conventions import HA_PAST_SPELLINGS, Conventions
-from annotator.corpus import Proposer, Sentence
+from annotator.corpus import Eojeol, Proposer, Sentence
 from annotator.errors import GaryeoError
+from annotator.formats import jsonl
 from annotator.progress import batches
 from annotator.rules import DEFAULT_THRESHOLD, MAX_THRESHOLD, Rules
+from annotator.tagging import Taggers, processes_for
 
 if TYPE_CHECKING:
     from annotator.committee import Committee
+    from annotator.kiwi.cold_start import ColdStart
 
-_BATCH_SENTENCES = 500
+_BATCH_SENTENCES = 1_000
 
 
 @click.command()
@@ -46,6 +50,9 @@ _BATCH_SENTENCES = 500
 )
 @click.option("--tagset", type=click.Choice(tagsets.BUILT_IN), help="For the cold start.")
 @click.option("--ha-past", type=click.Choice(HA_PAST_SPELLINGS), help="For the cold start.")
+@click.option(
+    "--processes", type=click.IntRange(1, 256), help="Default: one for each core, if RAW is large."
+)
 @terminal.writing_options
 def tag(
     raw: Path,
@@ -58,6 +65,7 @@ def tag(
     calibration: Path | None,
     tagset: str | None,
     ha_past: str | None,
+    processes: int | None,
     **writing: Any,
 ) -> None:
     """Analyse the text of RAW, and mark the eojeols that need review."""
@@ -71,37 +79,55 @@ def tag(
     # Before the models load, so that a bad file is refused at once.
     first = next(files)
 
-    from annotator import model_folder
-    from annotator.kiwi.cold_start import ColdStart
-
     conventions = Conventions(tagsets.built_in(tagset or "sejong"), ha_past or Conventions.ha_past)
-    committee = model_folder.load(model) if model else None
-    proposer: Proposer = committee or ColdStart(conventions)
+    size = max(first[1].size, raw.stat().st_size if raw.is_file() else 0)
     rules = Rules() if threshold is None else Rules(threshold=threshold)
-    if committee and budget and calibration:
-        rules = Rules(False, threshold, _certified_confidence(committee, calibration, budget / 100))
+    sample = terminal.read_gold(calibration) if calibration else []
 
     def tagged(document: formats.Document, file: formats.CorpusFile) -> Iterator[Sentence]:
+        kept, sent = tee(batches(document.sentences, _BATCH_SENTENCES))
+        words = ([sentence.surfaces for sentence in batch] for batch in sent)
+        results = taggers.map(partial(_analyse, rules, destination.options), words)
         with terminal.progress_bars() as progress:
-            for batch in batches(document.sentences, _BATCH_SENTENCES):
+            for batch, analysed in zip(kept, results, strict=True):
                 progress("Tagging", file.position, file.size)
-                for sentence, eojeols in zip(batch, proposer.propose(batch), strict=True):
-                    for eojeol in eojeols:
-                        rules.apply(eojeol)
-                    yield replace(sentence, eojeols=eojeols)
+                yield from map(jsonl.with_eojeols, batch, analysed)
 
-    name = (committee.conventions if committee else conventions).tagset.name
-    destination.write(
-        replace(document, sentences=tagged(document, file), tagset=name)
-        for document, file in chain([first], files)
-    )
+    with Taggers(model or conventions, processes or processes_for(size)) as taggers:
+        (name,) = taggers.map(_tagset_name, [None])
+        if budget and calibration:
+            certify = partial(_certified_confidence, gold=calibration, budget=budget / 100)
+            (confidence,) = taggers.map(certify, [sample])
+            rules = Rules(False, threshold, confidence)
+        destination.write(
+            replace(document, sentences=tagged(document, file), tagset=name)
+            for document, file in chain([first], files)
+        )
 
 
-def _certified_confidence(committee: "Committee", gold: Path, budget: float) -> float:
+def _tagset_name(model: "Committee | ColdStart", _: None) -> str:
+    return model.conventions.tagset.name
+
+
+def _analyse(
+    rules: Rules, options: formats.Options, model: Proposer, batch: list[list[str]]
+) -> Sequence[list[Eojeol] | bytes]:
+    """No more than the output needs, because passing objects between processes is slow."""
+    proposed = model.propose([Sentence("", list(map(Eojeol, words))) for words in batch])
+    for eojeol in chain.from_iterable(proposed):
+        rules.apply(eojeol)
+        if options.format != "jsonl":
+            del eojeol.candidates[1:]
+    is_final = options.format == "jsonl" and not options.tagset
+    return list(map(jsonl.render, proposed)) if is_final else proposed
+
+
+def _certified_confidence(
+    committee: "Committee", sentences: list[Sentence], gold: Path, budget: float
+) -> float:
     from annotator.budget import CERTAINTY, certify, eojeols_missing
     from annotator.evaluation import outcomes
 
-    sentences = terminal.read_gold(gold)
     if not all(eojeol.checked for sentence in sentences for eojeol in sentence.eojeols):
         raise GaryeoError(f"{gold}: calibration sentences must be checked in full.")
     learned = sum(map(committee.has_learned, sentences))

@@ -183,8 +183,10 @@ class Destination:
         licence: str,
         out: Path | None,
     ) -> None:
-        options = formats.Options(format, encoding or "", convert_tags or "", with_tags, zipped)
-        self._writer = formats.Writer(options, stem=out.stem if out else "")
+        self.options = formats.Options(
+            format, encoding or "", convert_tags or "", with_tags, zipped
+        )
+        self._writer = formats.Writer(self.options, stem=out.stem if out else "")
         # Under the C locale, Korean arguments arrive undecoded.
         self._source, self._licence = (
             os.fsencode(text).decode(errors="replace") for text in (source, licence)

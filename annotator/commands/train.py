@@ -37,6 +37,9 @@ from annotator.profiles import DEFAULT_ENCODER, PRESETS, PROFILES, Recipe, defau
 @click.option(
     "--set", "settings", multiple=True, metavar="MEMBER.NAME=VALUE", help="A member's setting."
 )
+@click.option(
+    "--update", type=terminal.MODEL_FOLDER, help="A model of most of this gold, to start from."
+)
 def train(
     gold: tuple[Path, ...],
     out: Path,
@@ -47,6 +50,7 @@ def train(
     raw: tuple[Path, ...],
     preset: str,
     settings: tuple[str, ...],
+    update: Path | None,
 ) -> None:
     """Train a model on GOLD files."""
     names = tuple(dict.fromkeys(filter(None, (members or "").replace(",", " ").split())))
@@ -56,6 +60,8 @@ def train(
         raise click.UsageError("--encoder is for the member encoder, which --profile best has.")
     if raw and profile != "fast" and not recipe.members_read_raw_text:
         raise click.UsageError("--raw is for --profile fast, or the member ptt.")
+    if update and (settings or preset != PRESETS[0]):
+        raise click.UsageError("--update keeps the model's own settings.")
     recipe = replace(recipe, settings=_parse_settings(settings, recipe))
     files = {path: terminal.read_gold(path) for path in gold}
     sentences = list(chain(*files.values()))
@@ -64,9 +70,14 @@ def train(
 
     from annotator import model_folder, training
 
+    previous = model_folder.load(update) if update else None
     with _replacing(out) as folder, terminal.progress_bars() as progress:
-        committee = training.train(sentences, conventions, recipe, progress, chain(*texts))
+        committee = training.train(
+            sentences, conventions, recipe, progress, chain(*texts), previous
+        )
         model_folder.save(committee, folder)
+    if update and not committee.drift:
+        terminal.warn(f"{update} could not be updated, so the model was trained afresh.")
     terminal.warn(f"Saved a model with {conventions.tagset.title} tags in {out}.")
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 import orjson
@@ -59,11 +60,28 @@ def _read_candidate(record: object) -> Candidate:
     return Candidate(analysis, float(field(record, "probability", float, 1.0)))
 
 
+@dataclass(slots=True)
+class _Rendered(Sentence):
+    json: bytes = b""
+
+
+def render(eojeols: list[Eojeol]) -> bytes:
+    return orjson.dumps(list(map(_eojeol_record, eojeols)))
+
+
+def with_eojeols(sentence: Sentence, eojeols: list[Eojeol] | bytes) -> Sentence:
+    """Given what `render` made, the sentence is fit only for this format."""
+    if isinstance(eojeols, bytes):
+        return _Rendered(sentence.text, [], sentence.source_id, sentence.metadata, json=eojeols)
+    return replace(sentence, eojeols=eojeols)
+
+
 def write(documents: Iterable[Document], output: Output) -> Iterator[str]:
     for document in documents:
         about = {"document": document.name, **document.credits}
         for sentence in document.sentences:
-            record = {"text": sentence.text, "eojeols": list(map(_eojeol_record, sentence.eojeols))}
+            eojeols = sentence.json if isinstance(sentence, _Rendered) else render(sentence.eojeols)
+            record = {"text": sentence.text, "eojeols": orjson.Fragment(eojeols)}
             optional = {"id": sentence.source_id, "metadata": sentence.metadata, **about}
             extras = {key: value for key, value in optional.items() if value}
             yield orjson.dumps(record | extras, option=orjson.OPT_APPEND_NEWLINE).decode()
@@ -73,10 +91,10 @@ def _eojeol_record(eojeol: Eojeol) -> dict[str, Any]:
     return {
         "surface": eojeol.surface,
         "review": eojeol.review,
-        "confidence": round(eojeol.confidence, 9),
+        "confidence": eojeol.confidence,
         "candidates": [
-            {"morphemes": candidate.analysis, "probability": round(candidate.probability, 9)}
-            for candidate in eojeol.candidates
+            {"morphemes": analysis, "probability": probability}
+            for analysis, probability, _ in eojeol.candidates
         ],
         "checked": eojeol.checked,
         "reasons": eojeol.reasons.names,

@@ -39,6 +39,7 @@ class Format:
 
 
 _SEJONG_NAME = ("BTGY{:04d}", r"[0-9A-Z_]{4}[0-9]{4}")
+_OF_SENTENCES = tuple(loss for loss in Loss if loss != Loss.HEADER)
 _CONLLU_HOLDS = (Loss.IDS, Loss.CREDITS, Loss.SYNTAX, Loss.AMBIGUOUS)
 _NIKL_HOLDS = (Loss.IDS, Loss.CREDITS, Loss.SPACING, Loss.AMBIGUOUS)
 FORMATS = {
@@ -52,7 +53,7 @@ FORMATS = {
     "conllx": Format(conllx.write, "conll", (Loss.SYNTAX, Loss.AMBIGUOUS)),
     "berkeley": Format(tokenised.write_berkeley, "txt", (Loss.SPACING, Loss.AMBIGUOUS)),
     "morphemes": Format(tokenised.write_morphemes, "txt", (Loss.SPACING, Loss.AMBIGUOUS)),
-    "jsonl": Format(jsonl.write, "jsonl", tuple(loss for loss in Loss if loss != Loss.HEADER)),
+    "jsonl": Format(jsonl.write, "jsonl", _OF_SENTENCES),
 }
 _LOSS_OF_KEY = {
     kept.HEADS: Loss.SYNTAX,
@@ -202,7 +203,8 @@ class Writer:
     def _counted(self, sentences: Iterable[Sentence], holds: set[str]) -> Iterator[Sentence]:
         for sentence in sentences:
             self._sentences += 1
-            self._lose(_at_stake(sentence, holds), holds)
+            if not holds.issuperset(_OF_SENTENCES):
+                self._lose(_at_stake(sentence, holds), holds)
             yield sentence
 
     def _converted(

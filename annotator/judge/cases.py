@@ -1,4 +1,4 @@
-"""The members' rankings of many eojeols, merged and laid out as the judge's inputs."""
+"""The candidates of many eojeols, laid out as the judge's inputs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
@@ -6,20 +6,21 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
+from annotator import arrays
+from annotator.arrays import Integers
 from annotator.corpus import Analysis
-from annotator.examples import Example, Hint
+from annotator.examples import Example, words_of
 from annotator.judge.lexicon import Lexicon, Record
-from annotator.judge.support import SUPPORT_FACTS, Support
-from annotator.ranking import MAX_CANDIDATES, Ranking
+from annotator.judge.pools import JUDGED, Pools
+from annotator.judge.support import SUPPORT_FACTS, support
+from annotator.members.vocabulary import Vocabulary
+from annotator.ranking import Ranking
 from annotator.tagsets import TagSet
 
-JUDGED = MAX_CANDIDATES
-# Kiwi's own analyses are candidates too, which a model with little gold depends on.
-_KIWI_VOTE = 0.1
 _FLOOR = 1e-6
-
 
 FACTS = (*Record._fields, *SUPPORT_FACTS)
 TAG_SLOTS = 4
@@ -40,6 +41,10 @@ class Cases:
     def __len__(self) -> int:
         return len(self.present)
 
+    def rows(self) -> Tensor:
+        """The places of the candidates that are present, for `numbers`."""
+        return self.present.flatten().nonzero()[:, 0]
+
     def __getitem__(self, rows: Tensor | slice) -> Self:
         return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
 
@@ -49,8 +54,7 @@ class Cases:
 
 
 class Merged(NamedTuple):
-    # For each eojeol, every candidate with its mean share, best first. The first few are judged.
-    pools: list[Ranking]
+    pools: Pools
     cases: Cases
 
 
@@ -61,70 +65,65 @@ def merge(
     tagset: TagSet,
 ) -> Merged:
     """`rankings` holds, for each member, a ranking of each word of the examples."""
-    words = [word for example in examples for word in example.words]
-    hints = [hint for e in examples for hint in e.hints or [None] * len(e.words)]  # type: ignore[list-item]
-    tag_ids = {tag: number for number, tag in enumerate(tagset.tags, start=1)}
-    outside = Support(tagset)
-    pools, shares, facts, tag_rows = [], [], [], []
-    for word, hint, *ranked in zip(words, hints, *rankings, strict=True):
-        votes = list(map(dict, ranked))
-        pools.append(pool := _pool(votes, hint, tag_ids))
-        judged = [analysis for analysis, _ in pool[:JUDGED]]
-        for rank, (analysis, support) in enumerate(
-            zip(judged, outside.facts(judged, hint), strict=True)
-        ):
-            shares.append([vote.get(analysis, 0.0) for vote in votes])
-            facts.append(lexicon.record(word, analysis) + support)
-            rival = judged[0] if rank else judged[min(1, len(judged) - 1)]
-            tag_rows.append([tag_ids.get(tag, 0) for tag in _telling_tags(analysis, rival)])
-    present = torch.arange(JUDGED) < torch.tensor(list(map(len, pools)))[:, None]
+    hints = [hint for example in examples for hint in example.hints]
+    pools = Pools(rankings, [hint.kiwi for hint in hints], tagset)
+    (rows,) = np.nonzero(pools.ranks < JUDGED)
+    owners = pools.owners[rows]
+    record = lexicon.record(words_of(examples), pools.analyses, owners, pools.which[rows])
+    facts = [*record, *(support(hints, pools, rows, tagset) if hints else ())]
 
-    def padded(rows: Sequence[Sequence[float]], width: int, kind: type) -> Tensor:
-        flat = torch.from_numpy(np.array(rows, dtype=kind).reshape(-1, width))
-        return flat.new_zeros(*present.shape, width).masked_scatter_(present[..., None], flat)
+    def padded(columns: Sequence[NDArray], width: int, kind: type) -> Tensor:
+        table: NDArray = np.zeros((len(pools.counts), JUDGED, width), kind)
+        table[owners, pools.ranks[rows], : len(columns)] = np.array(columns, kind).T
+        return torch.from_numpy(table)
 
     cases = Cases(
-        present,
-        padded(shares, len(rankings), np.float32),
+        torch.from_numpy(np.arange(JUDGED) < pools.counts[:, None]),
+        padded(list(pools.shares[rows].T), len(rankings), np.float32),
         padded(facts, len(FACTS), np.float32),
-        padded(tag_rows, TAG_SLOTS, np.int64),
+        padded(_telling_tags(pools, rows, tagset), TAG_SLOTS, np.int64),
     )
     return Merged(pools, cases)
 
 
-def _pool(votes: list[dict[Analysis, float]], hint: Hint | None, tags: dict[str, int]) -> Ranking:
-    totals: dict[Analysis, float] = {}
-    for vote in votes:
-        for analysis, share in vote.items():
-            totals[analysis] = totals.get(analysis, 0.0) + share / len(votes)
-    for analysis, share in hint.kiwi if hint else ():
-        if analysis in totals or all(tag in tags for _, tag in analysis):
-            totals[analysis] = totals.get(analysis, 0.0) + _KIWI_VOTE * share
-    return sorted(totals.items(), key=lambda entry: -entry[1])
+def _telling_tags(pools: Pools, rows: Integers, tagset: TagSet) -> list[Integers]:
+    analyses, ranks = pools.analyses, pools.ranks[rows]
+    tags = arrays.integers(Vocabulary(list(tagset.tags)).numbers(analyses.tags))[analyses.tag_of]
+    rivals = np.where(ranks > 0, rows - ranks, rows + (pools.counts[pools.owners[rows]] > 1))
+    own, other = pools.which[rows], pools.which[rivals]
+    common = np.minimum(analyses.lengths[own], analyses.lengths[other])
+    ours, theirs = (arrays.ranges(analyses.starts[side], common) for side in (own, other))
+    (differing,) = np.nonzero(analyses.morpheme_of[ours] != analyses.morpheme_of[theirs])
+    whose = arrays.owners_of(common)[differing]
+    is_first = np.diff(whose, prepend=-1) > 0
+    disputed = np.zeros((2, len(rows)), dtype=np.int64)
+    disputed[:, whose[is_first]] = [tags[side[differing[is_first]]] for side in (ours, theirs)]
+    starts = analyses.starts[own]
+    return [tags[starts], tags[starts + analyses.lengths[own] - 1], *disputed]
 
 
-def _telling_tags(analysis: Analysis, rival: Analysis) -> tuple[str, ...]:
-    for ours, theirs in zip(analysis, rival, strict=False):
-        if ours != theirs:
-            return analysis[0][1], analysis[-1][1], ours[1], theirs[1]
-    return analysis[0][1], analysis[-1][1], "", ""
-
-
-def targets_for(pools: Sequence[Ranking], truths: Sequence[Ranking]) -> Tensor:
+def targets_for(judged: Sequence[Sequence[Analysis]], truths: Sequence[Ranking]) -> Tensor:
     """The true probability of each judged candidate and, last, that none of them is right."""
-    rows = np.zeros((len(pools), JUDGED + 1), dtype=np.float32)
-    for row, pool, truth in zip(rows, pools, map(dict, truths), strict=True):
-        judged = [truth.get(analysis, 0.0) for analysis, _ in pool[:JUDGED]]
-        row[: len(judged)], row[-1] = judged, max(1 - sum(judged), 0)
+    rows = np.zeros((len(judged), JUDGED + 1), dtype=np.float32)
+    for row, candidates, truth in zip(rows, judged, map(dict, truths), strict=True):
+        shares = [truth.get(analysis, 0.0) for analysis in candidates]
+        row[: len(shares)], row[-1] = shares, max(1 - sum(shares), 0)
     return torch.from_numpy(rows)
 
 
-def numbers(cases: Cases) -> Tensor:
-    """Every input but the tags: each member's and the mean's log odds and lead, and the facts."""
+def numbers(cases: Cases, rows: Tensor) -> Tensor:
+    """Every input but the tags: each member's and the mean's log odds and lead, and the facts.
+
+    `rows` are places in the cases, once their eojeols and candidates are flattened.
+    """
     shares = torch.cat([cases.shares, cases.shares.mean(-1, keepdim=True)], dim=-1)
+    first, at = shares.max(1, keepdim=True)
+    second = shares.scatter(1, at, 0).amax(1, keepdim=True)
+    shares, rivals, facts = (
+        table.flatten(0, 1).index_select(0, rows)
+        for table in (shares, torch.where(shares == first, second, first), cases.facts)
+    )
     logs = (shares + _FLOOR).log()
     odds = logs - (1 - shares + _FLOOR).clamp(min=_FLOOR).log()
-    first, second = logs.topk(2, dim=1).values.split(1, dim=1)
-    leads = logs - torch.where(logs == first, second, first)
-    rank = torch.arange(JUDGED).clamp(max=3).expand(cases.present.shape)[..., None]
-    return torch.cat([odds, (odds / 3).tanh(), leads, shares, rank, cases.facts], dim=-1)
+    leads, rank = logs - (rivals + _FLOOR).log(), (rows % JUDGED).clamp(max=3)[:, None]
+    return torch.cat([odds, (odds / 3).tanh(), leads, shares, rank, facts], dim=-1)

@@ -1,90 +1,125 @@
 """What the gold says about a candidate, aimed at the errors that members make confidently."""
 
 from collections import Counter
-from functools import lru_cache
-from itertools import pairwise
-from math import log1p
-from typing import NamedTuple
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import lru_cache, partial
+from itertools import chain, repeat
+from typing import Any, NamedTuple
 
-from annotator.corpus import Analysis, Morpheme
+import numpy as np
+from numpy.typing import NDArray
+
+from annotator import arrays
+from annotator.arrays import Floats, Integers
 from annotator.examples import Sightings
+from annotator.judge.analyses import Analyses
+from annotator.members.vocabulary import Vocabulary
 
 
 class Record(NamedTuple):
-    """Counts are logarithms."""
+    """A column of each fact. Counts are logarithms."""
 
-    word_count: float
-    word_is_new: float
-    analysis_count: float
+    word_count: NDArray
+    word_is_new: NDArray
+    analysis_count: NDArray
     # Below 1 where the gold disagrees with itself, or the word is ambiguous.
-    analysis_share: float
-    rival_count: float
-    rarest_morpheme_count: float
-    first_morpheme_count: float
-    new_morphemes: float
-    new_forms: float
-    least_share_of_tag: float
-    rarest_pair_count: float
-    pattern_count: float
+    analysis_share: NDArray
+    rival_count: NDArray
+    rarest_morpheme_count: NDArray
+    first_morpheme_count: NDArray
+    new_morphemes: NDArray
+    new_forms: NDArray
+    least_share_of_tag: NDArray
+    rarest_pair_count: NDArray
+    pattern_count: NDArray
     # Of a morpheme here that the gold has split, or whose two halves it knows.
-    split_count: float
-    halves_count: float
+    split_count: NDArray
+    halves_count: NDArray
     # Of two morphemes here that the gold has written as one.
-    joined_count: float
-    morphemes: float
-    first_length: float
-    word_length: float
+    joined_count: NDArray
+    morphemes: NDArray
+    first_length: NDArray
+    word_length: NDArray
 
 
 class Lexicon:
     def __init__(self, sightings: Sightings) -> None:
         self.sightings = sightings
         self.words: Counter[str] = Counter()
-        self._morphemes: Counter[Morpheme] = Counter()
-        self._forms: Counter[str] = Counter()
-        self._pairs: Counter[tuple[Morpheme, Morpheme]] = Counter()
-        self._split: Counter[str] = Counter()
-        self._patterns: Counter[tuple[str, ...]] = Counter()
-        for (word, analysis), count in sightings.items():
+        for (word, _), count in sightings.items():
             self.words[word] += count
-            self._patterns[tuple([tag for _, tag in analysis])] += count
-            for morpheme in analysis:
-                self._morphemes[morpheme] += count
-                self._forms[morpheme[0]] += count
-            for first, second in pairwise(analysis):
-                self._pairs[first, second] += count
-                self._split[first[0] + second[0]] += count
-        self.record = lru_cache(maxsize=2**15)(self._record)
-        self._about = lru_cache(maxsize=2**15)(self._about_morpheme)
+        gold = Analyses([analysis for _, analysis in sightings])
+        counts = arrays.integers(sightings.values())
+        by_part, after = counts.repeat(gold.lengths), gold.followers
+        # Number 0 is for what the gold lacks.
+        self._morphemes = {morpheme: at for at, morpheme in enumerate(gold.morphemes, start=1)}
+        self._morpheme_counts = np.bincount(gold.morpheme_of + 1, by_part)
+        self._forms = dict(
+            zip(gold.forms, np.bincount(gold.form_of, by_part).tolist(), strict=True)
+        )
+        self._tags = Vocabulary(gold.tags)
+        self._patterns = _totals(gold.sequences(gold.tag_of + 1), counts)
+        self._pairs = _totals(self._pairs_of(gold.morpheme_of + 1, after), by_part[after])
+        forms, joins = arrays.objects(gold.forms)[gold.form_of], arrays.Numbering[str]()
+        totals = np.bincount(joins(forms[after - 1] + forms[after]), by_part[after])
+        self._split = dict(zip(joins.keys, totals.tolist(), strict=True))
+        self._about = lru_cache(maxsize=2**16)(self._about_form)
 
-    def _record(self, word: str, analysis: Analysis) -> Record:
-        seen, agreeing = self.words.get(word, 0), self.sightings.get((word, analysis), 0)
-        counts, forms, shares, splits, halves = zip(*map(self._about, analysis), strict=True)
-        pairs = list(pairwise(analysis))
-        return Record(
-            log1p(seen),
-            not seen,
-            log1p(agreeing),
-            agreeing / (seen + 0.5),
-            log1p(seen - agreeing),
-            log1p(min(counts)),
-            log1p(counts[0]),
-            min(counts.count(0), 3),
-            min(forms.count(0), 3),
-            min(shares),
-            log1p(min([self._pairs.get(pair, 0) for pair in pairs], default=counts[0])),
-            log1p(self._patterns.get(tuple([tag for _, tag in analysis]), 0)),
-            log1p(max(splits)),
-            log1p(max(halves)),
-            log1p(max([self._forms.get(a[0] + b[0], 0) for a, b in pairs], default=0)),
-            min(len(analysis), 8),
-            min(len(analysis[0][0]), 8),
-            min(len(word), 12),
+    def _pairs_of(self, morphemes: Integers, followers: Integers) -> Integers:
+        return morphemes[followers - 1] * len(self._morpheme_counts) + morphemes[followers]
+
+    def record(
+        self, words: Sequence[str], analyses: Analyses, owners: Integers, which: Integers
+    ) -> Record:
+        """A row for each candidate: `owners` has its word, and `which` its analysis."""
+        numbers = _counts(self._morphemes, analyses.morphemes).astype(int)[analyses.morpheme_of]
+        counts, after = self._morpheme_counts[numbers], analyses.followers
+        about = arrays.floats(chain.from_iterable(map(self._about, analyses.forms)))
+        forms, splits, halves = about.reshape(-1, 3)[analyses.form_of].T
+        # A morpheme that stands alone counts in place of a pair.
+        pairs = np.where(analyses.lengths.repeat(analyses.lengths) > 1, np.inf, counts)
+        pairs[after] = arrays.look_up(*self._pairs, self._pairs_of(numbers, after))
+        tags = arrays.integers(self._tags.numbers(analyses.tags))[analyses.tag_of]
+        by_analysis = (
+            np.log1p(analyses.least(counts)),
+            np.log1p(counts[analyses.starts]),
+            analyses.total(counts == 0).clip(max=3),
+            analyses.total(forms == 0).clip(max=3),
+            analyses.least((counts + 0.5) / (forms + 1)),
+            np.log1p(analyses.least(pairs)),
+            np.log1p(arrays.look_up(*self._patterns, analyses.sequences(tags))),
+            np.log1p(analyses.most(splits)),
+            np.log1p(analyses.most(halves)),
+            np.log1p(analyses.most(analyses.joins(partial(_counts, self._forms)))),
+            analyses.lengths.clip(max=8),
+            analyses.form_lengths[analyses.starts].clip(max=8),
+        )
+        seen, agreeing = _counts(self.words, words)[owners], np.zeros(len(owners))
+        # Most rivals have a morpheme or a pair that the gold lacks, and need no looking up.
+        (rows,) = np.nonzero(seen * analyses.least(pairs)[which])
+        own = arrays.objects(words)[owners[rows]], arrays.objects(analyses.items)[which[rows]]
+        agreeing[rows] = _counts(self.sightings, zip(*own, strict=True))
+        return Record._make(
+            (
+                *(np.log1p(seen), seen == 0, np.log1p(agreeing), agreeing / (seen + 0.5)),
+                np.log1p(seen - agreeing),
+                *(column[which] for column in by_analysis),
+                arrays.lengths_of(words).clip(max=12)[owners],
+            )
         )
 
-    def _about_morpheme(self, morpheme: Morpheme) -> tuple[int, int, float, int, int]:
-        form, forms = morpheme[0], self._forms
-        count, form_count = self._morphemes.get(morpheme, 0), forms.get(form, 0)
-        cuts = range(2, min(len(form), 12))
-        halves = max([min(forms.get(form[:at], 0), forms.get(form[at:], 0)) for at in cuts] or [0])
-        return count, form_count, (count + 0.5) / (form_count + 1), self._split.get(form, 0), halves
+    def _about_form(self, form: str) -> tuple[float, float, float]:
+        count, halves = self._forms.get, 0
+        for at in range(2, min(len(form), 12)):
+            if first := count(form[:at]):
+                halves = max(halves, min(first, count(form[at:], 0)))
+        return count(form, 0), self._split.get(form, 0), halves
+
+
+def _counts(counts: Mapping[Any, float], keys: Iterable[Hashable]) -> Floats:
+    return arrays.floats(map(counts.get, keys, repeat(0)))
+
+
+def _totals(keys: NDArray, counts: Integers) -> tuple[NDArray, NDArray]:
+    distinct, which = np.unique(keys, return_inverse=True)
+    return distinct, np.bincount(which, counts)

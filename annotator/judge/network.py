@@ -14,6 +14,8 @@ _WIDTH = 128
 _DROPOUT = 0.3
 _EPOCHS = 16
 _BATCH = 256
+# So many fit in the processor's cache.
+_CACHED_CASES = 1_024
 _LEARNING_RATE = 0.003
 _WEIGHT_DECAY = 0.3
 _LOG_ODDS_OF_NO_CANDIDATE = -4.0
@@ -39,13 +41,14 @@ class Judge(nn.Module):
 
     def forward(self, cases: Cases, chance: torch.Generator | None = None) -> Tensor:
         """Log probabilities of each candidate and, last, that none of them is right."""
-        present = cases.present
-        inputs = (numbers(cases)[present] - self.mean) / self.spread
-        hidden = (self.hidden(inputs) + self.tags(cases.tags[present] + self._tag_offsets)).relu()
-        outputs = self.output(torch.cat([dropped(hidden, _DROPOUT, chance), inputs], dim=-1))
-        scores = outputs.new_full((*present.shape, 2), -1e4).masked_scatter(
-            present[..., None], outputs
-        )
+        rows = cases.rows()
+        inputs = (numbers(cases, rows) - self.mean) / self.spread
+        tags = cases.tags.flatten(0, 1).index_select(0, rows) + self._tag_offsets
+        hidden = dropped((self.hidden(inputs) + self.tags(tags)).relu_(), _DROPOUT, chance)
+        of_hidden, of_inputs = self.output.weight.T.split([_WIDTH, inputs.shape[1]])
+        outputs = hidden @ of_hidden + inputs @ of_inputs
+        scores = outputs.new_full((cases.present.numel(), 2), -1e4).index_copy(0, rows, outputs)
+        scores = scores.unflatten(0, cases.present.shape)
         prior = (cases.shares.mean(-1) + 1e-4).log()
         none = scores[:, :1, 1] + _LOG_ODDS_OF_NO_CANDIDATE
         # In double precision, so that the surest eojeols can still be told apart.
@@ -53,7 +56,7 @@ class Judge(nn.Module):
 
     def fit(self, cases: Cases, targets: Tensor, progress: Progress) -> Self:
         """The cases must come from members that had not learned these eojeols."""
-        inputs = numbers(cases)[cases.present]
+        inputs = numbers(cases, cases.rows())
         self.mean, self.spread = inputs.mean(0), inputs.std(0, correction=0).clamp(min=0.1)
         chance = torch.Generator().manual_seed(0)
         plan = [
@@ -72,4 +75,5 @@ class Judge(nn.Module):
 
     @torch.inference_mode()
     def probabilities(self, cases: Cases) -> Tensor:
-        return self(cases).exp()
+        starts = range(0, len(cases), _CACHED_CASES)
+        return torch.cat([self(cases[at : at + _CACHED_CASES]) for at in starts]).exp()

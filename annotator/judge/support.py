@@ -1,12 +1,21 @@
 """What the outside analyzers and Kiwi's dictionary say about a candidate."""
 
-import math
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import chain, repeat
 from typing import NamedTuple
 
-from annotator.corpus import Analysis
+import numpy as np
+from numpy.typing import NDArray
+
+from annotator import arrays
+from annotator.arrays import Floats, Integers
+from annotator.corpus import Morpheme
 from annotator.examples import Hint
+from annotator.judge.analyses import Analyses
+from annotator.judge.pools import Pools
 from annotator.kiwi import dictionary
+from annotator.members.vocabulary import Vocabulary
 from annotator.tagsets import TagSet
 
 _CONTENT_CLASSES = ("noun", "predicate", "modifier")
@@ -16,94 +25,100 @@ _COMPOUNDING_CLASSES = ("noun", "affix")
 class Votes(NamedTuple):
     """Cuts between morphemes can be compared across tag sets, where whole analyses cannot."""
 
-    is_kiwis: float
-    kiwi_share: float
-    kiwi_best_share: float
-    has_kiwis_cuts: float
-    unknown_to_kiwi: float
-    share_alone: float
-    log_share_alone: float
-    best_share_alone: float
-    has_mecabs_cuts: float
-    has_mecabs_tags: float
-    analyzers_cut_alike: float
-    mecab_sees_compound: float
-    mecab_sees_phrase: float
-    mecab_sees_name: float
+    is_kiwis: NDArray
+    kiwi_share: NDArray
+    kiwi_best_share: NDArray
+    has_kiwis_cuts: NDArray
+    unknown_to_kiwi: NDArray
+    share_alone: NDArray
+    log_share_alone: NDArray
+    best_share_alone: NDArray
+    has_mecabs_cuts: NDArray
+    has_mecabs_tags: NDArray
+    analyzers_cut_alike: NDArray
+    mecab_sees_compound: NDArray
+    mecab_sees_phrase: NDArray
+    mecab_sees_name: NDArray
 
 
 class Entry(NamedTuple):
     """The commonness in the dictionary of a candidate's content morphemes."""
 
-    rarest_morpheme: float
-    rarest_form: float
-    commoner_under_other_tag: float
-    two_joined: float
-    halves_of_one: float
+    rarest_morpheme: NDArray
+    rarest_form: NDArray
+    commoner_under_other_tag: NDArray
+    two_joined: NDArray
+    halves_of_one: NDArray
 
 
 SUPPORT_FACTS = (*Votes._fields, *Entry._fields)
 
 
-class Support:
-    def __init__(self, tagset: TagSet) -> None:
-        self._classes = {tag: about["word_class"] for tag, about in tagset.tags.items()}
-        self._entries: dict[Analysis, Entry] = {}
-
-    def facts(self, candidates: list[Analysis], hint: Hint | None) -> list[tuple[float, ...]]:
-        if hint is None:
-            return [(0.0,) * len(SUPPORT_FACTS)] * len(candidates)
-        kiwi, alone, (kiwi_best, best_share) = dict(hint.kiwi), dict(hint.kiwi_alone), hint.kiwi[0]
-        kiwi_cuts, mecab_cuts = _cuts(kiwi_best), _cuts(hint.mecab)
-        mecab_tags = [tag.partition(":")[0] for _, tag in hint.mecab]
-        notes = " ".join([tag for _, tag in hint.mecab])
-        sees = "Compound" in notes, "Preanalysis" in notes, "인명" in notes or "지명" in notes
-        return [
-            Votes(
-                analysis == kiwi_best,
-                kiwi.get(analysis, 0.0),
-                best_share,
-                (cuts := _cuts(analysis)) == kiwi_cuts,
-                hint.unknown_to_kiwi,
-                (share := alone.get(analysis, 0.0)),
-                math.log(share + 1e-4),
-                hint.kiwi_alone[0][1],
-                cuts == mecab_cuts,
-                [tag for _, tag in analysis] == mecab_tags,
-                kiwi_cuts == mecab_cuts,
-                *sees,
-            )
-            + self._entry(analysis)
-            for analysis in candidates
-        ]
-
-    def _entry(self, analysis: Analysis) -> Entry:
-        if analysis not in self._entries:
-            self._entries[analysis] = self._look_up(analysis)
-        return self._entries[analysis]
-
-    def _look_up(self, analysis: Analysis) -> Entry:
-        level, classes = dictionary.commonness().get, self._classes
-        content = [m for m in analysis if classes.get(m[1]) in _CONTENT_CLASSES] or analysis
-        levels = [(level(morpheme, 0.0), level((morpheme[0], ""), 0.0)) for morpheme in content]
-        joined = [
-            level((first + second, ""), 0.0)
-            for (first, _), (second, tag) in pairwise(analysis)
-            if classes.get(tag) in _COMPOUNDING_CLASSES
-        ]
-        halves = [
-            min(level((form[:at], "NNG"), 0.0), level((form[at:], ""), 0.0))
-            for form, _ in content
-            for at in range(2, min(len(form), 12))
-        ]
-        return Entry(
-            min([tagged for tagged, _ in levels]),
-            min([untagged for _, untagged in levels]),
-            max([untagged - tagged for tagged, untagged in levels]),
-            max(joined, default=0.0),
-            max(halves, default=0.0),
-        )
+def support(hints: Sequence[Hint], pools: Pools, rows: Integers, tagset: TagSet) -> list[NDArray]:
+    """A column of each of SUPPORT_FACTS, for these rows of the pools."""
+    entries = _entries(pools.analyses, tagset)
+    return [*_votes(hints, pools, rows), *(column[pools.which[rows]] for column in entries)]
 
 
-def _cuts(analysis: Analysis) -> list[int]:
-    return [len(form) for form, _ in analysis]
+def _votes(hints: Sequence[Hint], pools: Pools, rows: Integers) -> Votes:
+    ours, owners, which = pools.analyses, pools.owners[rows], pools.which[rows]
+    mecab, kiwi_best = Analyses([hint.mecab for hint in hints]), pools.kiwi_bests
+    alone = pools.shares_in([hint.kiwi_alone for hint in hints])[rows]
+    cuts = ours.sequences(ours.form_lengths)
+    kiwi_cuts, mecab_cuts = cuts[kiwi_best][owners], mecab.sequences(mecab.form_lengths)[owners]
+    bare_tags = Vocabulary(ours.tags).numbers(tag.partition(":")[0] for tag in mecab.tags)
+    mecab_tags = mecab.sequences(arrays.integers(bare_tags)[mecab.tag_of])
+
+    def mecab_notes(*notes: str) -> NDArray:
+        noted = np.array([any(note in tag for note in notes) for tag in mecab.tags])
+        return mecab.most(noted[mecab.tag_of])[owners]
+
+    return Votes(
+        which == kiwi_best[owners],
+        pools.kiwi_shares[rows],
+        arrays.floats(hint.kiwi[0][1] for hint in hints)[owners],
+        cuts[which] == kiwi_cuts,
+        arrays.floats(hint.unknown_to_kiwi for hint in hints)[owners],
+        alone,
+        np.log(alone + 1e-4),
+        arrays.floats(hint.kiwi_alone[0][1] for hint in hints)[owners],
+        cuts[which] == mecab_cuts,
+        ours.sequences(ours.tag_of + 1)[which] == mecab_tags[owners],
+        kiwi_cuts == mecab_cuts,
+        mecab_notes("Compound"),
+        mecab_notes("Preanalysis"),
+        mecab_notes("인명", "지명"),
+    )
+
+
+def _entries(analyses: Analyses, tagset: TagSet) -> Entry:
+    classes = [tagset.tags.get(tag, {}).get("word_class", "") for tag in analyses.tags]
+    is_content, compounds = (
+        np.isin(classes, chosen)[analyses.tag_of]
+        for chosen in (_CONTENT_CLASSES, _COMPOUNDING_CLASSES)
+    )
+    counts = is_content | ~analyses.most(is_content).repeat(analyses.lengths)
+    tagged = _levels(analyses.morphemes)[analyses.morpheme_of]
+    about = arrays.floats(chain.from_iterable(map(_about_form, analyses.forms)))
+    untagged, halves = about.reshape(-1, 2)[analyses.form_of].T
+    joined = analyses.joins(lambda forms: _levels(zip(forms, repeat(""))))
+    return Entry(
+        analyses.least(np.where(counts, tagged, np.inf)),
+        analyses.least(np.where(counts, untagged, np.inf)),
+        analyses.most(counts * (untagged - tagged)),
+        analyses.most(compounds * joined),
+        analyses.most(counts * halves),
+    )
+
+
+def _levels(morphemes: Iterable[Morpheme]) -> Floats:
+    return arrays.floats(map(dictionary.commonness().get, morphemes, repeat(0.0)))
+
+
+@lru_cache(maxsize=2**16)
+def _about_form(form: str) -> tuple[float, float]:
+    level, halves = dictionary.commonness().get, 0.0
+    for at in range(2, min(len(form), 12)):
+        if first := level((form[:at], "NNG")):
+            halves = max(halves, min(first, level((form[at:], ""), 0.0)))
+    return level((form, ""), 0.0), halves

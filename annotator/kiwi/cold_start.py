@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
 from annotator.conventions import Conventions
 from annotator.corpus import Analysis, Candidate, Eojeol, Reason, Sentence
 from annotator.kiwi import engine
 from annotator.notation import UNTAGGED
-from annotator.ranking import MAX_CANDIDATES, Ranking, normalise
+from annotator.ranking import DECIMALS, MAX_CANDIDATES, Ranking, normalise
 from annotator.text import is_odd, reading
 
 _WEIGHT_OUT_OF_CONTEXT = 0.05
@@ -19,10 +20,10 @@ class ColdStart:
 
     def propose(self, sentences: Sequence[Sentence]) -> list[list[Eojeol]]:
         readings = [list(map(reading, sentence.surfaces)) for sentence in sentences]
-        alone = engine.rank_alone(readings, self.conventions)
+        alone = iter(engine.rank_alone(list(chain(*readings)), self.conventions))
         opinions = engine.rank(readings, self.conventions)
         return [
-            list(map(self._eojeol, sentence.surfaces, words, rankings, [alone[w] for w in words]))
+            list(map(self._eojeol, sentence.surfaces, words, rankings, alone))
             for sentence, words, (rankings, _) in zip(sentences, readings, opinions, strict=True)
         ]
 
@@ -33,6 +34,8 @@ class ColdStart:
                 if not engine.knows(self.conventions):
                     analysis = tuple((form, UNTAGGED) for form, _ in analysis)
                 weights[analysis] += share * probability
-        candidates = [Candidate(*entry) for entry in normalise(weights)[:MAX_CANDIDATES]]
+        candidates = [
+            Candidate(a, round(p, DECIMALS)) for a, p in normalise(weights)[:MAX_CANDIDATES]
+        ]
         reasons = Reason.NO_MODEL | Reason.ODD_TEXT if is_odd(word) else Reason.NO_MODEL
         return Eojeol(surface, candidates, review=True, reasons=reasons)

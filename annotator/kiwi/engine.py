@@ -1,10 +1,9 @@
 """Runs Kiwi and hands each eojeol its own morphemes."""
 
 import math
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import accumulate
+from functools import cache, lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from kiwipiepy import Kiwi, Match, Token
@@ -12,12 +11,14 @@ from kiwipiepy import Kiwi, Match, Token
 from annotator.conventions import Conventions
 from annotator.corpus import Analysis, Morpheme
 from annotator.kiwi.spelling import respell
+from annotator.memory import Recent
 from annotator.ranking import Ranking, normalise
 
 # Serial numbers are left out because they match across spaces, as in "2024. 3. 5."
 _MATCH = Match.URL | Match.EMAIL | Match.EMOJI
 _KIWI_TAGSETS = ("sejong", "nikl")
 PATHS = 5
+_PARTS = attrgetter("start", "form", "tag")
 
 
 class Opinion(NamedTuple):
@@ -49,37 +50,52 @@ def tokenise(
 
 def rank(sentences: Sequence[Sequence[str]], conventions: Conventions) -> Iterator[Opinion]:
     """Tags are Sejong's where Kiwi lacks the tag set."""
-    spelling = conventions.ha_past, conventions.tagset.name == "nikl"
+    return _rank(sentences, _spelling(conventions))
+
+
+def _spelling(conventions: Conventions) -> tuple[str, bool]:
+    return conventions.ha_past, conventions.tagset.name == "nikl"
+
+
+def _rank(sentences: Sequence[Sequence[str]], spelling: tuple) -> Iterator[Opinion]:
     for words, paths in zip(sentences, tokenise(sentences, PATHS), strict=True):
-        starts = _starts(words)
-        best_tokens, best_score = paths[0]
+        owners, (best_tokens, best_score) = _owners(words), paths[0]
         weights: list[dict[Analysis, float]] = [{} for _ in words]
         for tokens, score in paths:
             share = math.exp(score - best_score)
-            for weight, morphemes in zip(weights, by_eojeol(words, tokens), strict=True):
+            for weight, morphemes in zip(weights, _grouped(words, owners, tokens), strict=True):
                 # Each analysis counts at its best path, so Kiwi's own choice stays first.
                 weight.setdefault(respell(morphemes, *spelling), share)
-        unknown = {bisect_right(starts, token.start) - 1 for token in best_tokens if token.oov}
+        unknown = {owners[token.start] for token in best_tokens if token.oov}
         yield Opinion(list(map(normalise, weights)), [at in unknown for at in range(len(words))])
 
 
-def rank_alone(sentences: Sequence[Sequence[str]], conventions: Conventions) -> dict[str, Ranking]:
+def rank_alone(words: Sequence[str], conventions: Conventions) -> list[Ranking]:
     """Each word out of context. A sentence's best paths differ in few of its words."""
-    words = list(dict.fromkeys(word for sentence in sentences for word in sentence))
-    opinions = rank([[word] for word in words], conventions)
-    return {word: opinion.rankings[0] for word, opinion in zip(words, opinions, strict=True)}
+    return _recent(*_spelling(conventions))(words)
+
+
+@lru_cache(maxsize=2)
+def _recent(*spelling: str | bool) -> Recent[Ranking]:
+    return Recent(lambda words: [o.rankings[0] for o in _rank([[w] for w in words], spelling)])
 
 
 def by_eojeol(words: Sequence[str], tokens: list[Token]) -> list[Analysis]:
     """In Kiwi's own tags and spelling."""
-    starts = _starts(words)
+    return _grouped(words, _owners(words), tokens)
+
+
+def _grouped(words: Sequence[str], owners: list[int], tokens: list[Token]) -> list[Analysis]:
     grouped: list[list[Morpheme]] = [[] for _ in words]
-    for token in tokens:
-        first = bisect_right(starts, token.start) - 1
-        for index, form in enumerate(token.form.split(), start=first):
-            grouped[min(index, len(words) - 1)].append((form, token.tag))
+    for start, form, tag in map(_PARTS, tokens):
+        if form.isalnum():
+            grouped[owners[start]].append((form, tag))
+        else:
+            for index, part in enumerate(form.split(), start=owners[start]):
+                grouped[min(index, len(words) - 1)].append((part, tag))
     return [tuple(group) or ((word, "UN"),) for word, group in zip(words, grouped, strict=True)]
 
 
-def _starts(words: Sequence[str]) -> list[int]:
-    return list(accumulate((len(word) + 1 for word in words[:-1]), initial=0))
+def _owners(words: Sequence[str]) -> list[int]:
+    """The word that each character is in, or that it follows."""
+    return [at for at, word in enumerate(words) for _ in range(len(word) + 1)]

@@ -21,6 +21,8 @@ class Member(ABC):
     reads_vectors: ClassVar[bool] = False
     # Raw text comes to `train` as examples in which nothing is checked.
     reads_raw_text: ClassVar[bool] = False
+    # Whether `updated` is quick.
+    is_updatable: ClassVar[bool] = True
 
     @classmethod
     @abstractmethod
@@ -32,6 +34,16 @@ class Member(ABC):
         progress: Progress,
     ) -> Self:
         """May run beside other members' training, in a thread."""
+
+    def updated(
+        self,
+        everything: Sequence[Example],
+        study: Sequence[Example],
+        conventions: Conventions,
+        progress: Progress,
+    ) -> Self:
+        """A new member for more gold. `study` has what is new, and only it has hints."""
+        return self.train(everything, conventions, {}, progress)
 
     @abstractmethod
     def rank(self, examples: Sequence[Example]) -> list[Ranking]:

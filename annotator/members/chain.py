@@ -1,70 +1,94 @@
 """Taggers that choose among the analyzer's candidates, by a Markov chain over the sentence."""
 
 from abc import abstractmethod
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
+import numpy as np
 import orjson
 
+from annotator import arrays
+from annotator.arrays import Floats, Integers
 from annotator.conventions import Conventions
 from annotator.corpus import Analysis
 from annotator.examples import Example
 from annotator.members.analyzer.member import Analyzer
 from annotator.members.base import Member
+from annotator.members.vocabulary import Vocabulary
 from annotator.progress import Progress
 from annotator.ranking import Ranking, normalise
 
 _FILE = "chain.json"
-# States this far behind the best are dropped.
-_PRUNING = 1e-8
 _LEAST_WEIGHT = 1e-100
+_SYMBOL_BITS = 20
 # What the smoothing of tags ends in.
 UNSEEN = 0.001
 
 # The symbols of an event, after those of its context.
 Grams = Counter[tuple[str, ...]]
-# The weight of an analysis after a state, and the state that it leads to.
-Step = Callable[[Any, Analysis], tuple[float, Hashable]]
+# From states and the candidates that follow them: each step's weight, and the state after it.
+Step = Callable[[Integers, Integers], tuple[Floats, Integers]]
 
 
-def posteriors(candidates: Sequence[Ranking], start: Hashable, step: Step) -> list[Ranking]:
-    """The forward-backward algorithm. A path weighs the product of its candidates and steps."""
-    forward, columns = {start: 1.0}, []
-    for ranking in candidates:
-        arcs = []
-        reached: dict[Hashable, float] = defaultdict(float)
-        for state, before in forward.items():
-            for analysis, emission in ranking:
-                transition, after = step(state, analysis)
-                weight = max(transition * emission, _LEAST_WEIGHT)
-                arcs.append((state, before, analysis, weight, after))
-                reached[after] += before * weight
-        columns.append(arcs)
-        best = max(reached.values())
-        forward = {at: mass / best for at, mass in reached.items() if mass >= best * _PRUNING}
-    backward, rankings = dict.fromkeys(forward, 1.0), []
-    for arcs in reversed(columns):
-        weights: dict[Analysis, float] = defaultdict(float)
-        reached = defaultdict(float)
-        for state, before, analysis, weight, after in arcs:
-            onward = weight * backward.get(after, 0.0)
-            reached[state] += onward
-            weights[analysis] += before * onward
-        rankings.append(normalise(weights))
-        best = max(reached.values())
-        backward = {at: mass / best for at, mass in reached.items()}
-    return rankings[::-1]
+def pair(first: Integers, second: Integers) -> Integers:
+    """Two symbols as one number. Every state is such a pair."""
+    return first << _SYMBOL_BITS | second
+
+
+def unpair(pairs: Integers) -> tuple[Integers, Integers]:
+    return np.divmod(pairs, 2**_SYMBOL_BITS)
+
+
+def posteriors(
+    lengths: Integers, counts: Integers, shares: Floats, start: int, step: Step
+) -> Floats:
+    """The forward-backward algorithm. A path weighs the product of its candidates and steps.
+
+    `lengths` has the words of each sentence, `counts` the candidates of each word, and `shares`
+    the weight of each candidate.
+    """
+    first_words, first_candidates = arrays.starts_of(lengths), arrays.starts_of(counts)
+    sentences, states = np.arange(len(lengths)), np.full(len(lengths), start)
+    forward, columns = np.ones(len(lengths)), []
+    for at in range(lengths.max(initial=0)):
+        (live,) = np.nonzero(lengths[sentences] > at)
+        words = first_words[sentences[live]] + at
+        origins = live.repeat(counts[words])
+        candidates = arrays.ranges(first_candidates[words], counts[words])
+        gains, after = step(states[origins], candidates)
+        weights = (gains * shares[candidates]).clip(min=_LEAST_WEIGHT)
+        keys = sentences[origins] << 2 * _SYMBOL_BITS | after
+        keys, targets = np.unique(keys, return_inverse=True)
+        sentences, states = np.divmod(keys, 4**_SYMBOL_BITS)
+        reached = np.bincount(targets, forward[origins] * weights)
+        scale = np.bincount(sentences, reached)[sentences]
+        columns.append((live, origins, candidates, weights / scale[targets], targets, forward))
+        forward = reached / scale
+    backward, found = np.ones(len(forward)), np.zeros(len(shares))
+    for live, origins, candidates, weights, targets, forward in reversed(columns):
+        onward = weights * backward[targets]
+        np.add.at(found, candidates, forward[origins] * onward)
+        backward = np.ones(len(forward))
+        backward[live] = np.bincount(origins, onward)[live]
+    return found
 
 
 class Chain(Member):
     """Subclasses say which n-grams to count, and by those how much the context favours a step."""
 
-    start: Hashable
-
     def __init__(self, analyzer: Analyzer, grams: Grams) -> None:
         self._analyzer, self._grams = analyzer, grams
+        symbols = [each for symbol in chain(*grams) for each in (symbol, *symbol.split("+"))]
+        self._symbols = Vocabulary(list(dict.fromkeys(["", *symbols])))
+        self._counts = arrays.integers(grams.values())
+
+    def _numbered(self, rows: Iterable[tuple[str, ...]], width: int) -> Integers:
+        """Each column of the rows."""
+        return arrays.integers(self._symbols.numbers(chain(*rows))).reshape(-1, width).T
 
     @classmethod
     @abstractmethod
@@ -72,7 +96,13 @@ class Chain(Member):
         """Of one sentence. None may span a word that nobody has checked."""
 
     @abstractmethod
-    def _step(self, state: Any, analysis: Analysis) -> tuple[float, Hashable]: ...
+    def _describe(self, analyses: Sequence[Analysis]) -> Integers:
+        """The columns of symbols that `_step` reads."""
+
+    @abstractmethod
+    def _step(
+        self, described: Integers, states: Integers, candidates: Integers
+    ) -> tuple[Floats, Integers]: ...
 
     @classmethod
     def train(
@@ -86,8 +116,17 @@ class Chain(Member):
         return cls(analyzer, Counter(g for e in examples for g in cls._grams_of(e.gold)))
 
     def rank(self, examples: Sequence[Example]) -> list[Ranking]:
-        sentences = (list(map(self._analyzer.rank_word, example.words)) for example in examples)
-        return [r for words in sentences for r in posteriors(words, self.start, self._step)]
+        rankings = self._analyzer.rank(examples)
+        analyses = [analysis for ranking in rankings for analysis, _ in ranking]
+        found = posteriors(
+            arrays.lengths_of(example.words for example in examples),
+            counts := arrays.lengths_of(rankings),
+            arrays.floats(share for ranking in rankings for _, share in ranking),
+            int(pair(*self._numbered([("", "")], 2))[0]),
+            partial(self._step, self._describe(analyses)),
+        )
+        entries = list(zip(analyses, found.tolist(), strict=True))
+        return [normalise(dict(own)) for own in arrays.split(entries, counts)]
 
     def save(self, folder: Path) -> None:
         self._analyzer.save(folder)

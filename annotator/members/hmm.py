@@ -7,49 +7,54 @@ the two that look back across the space.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
+import numpy as np
+
+from annotator.arrays import Floats, Integers, lengths_of
 from annotator.corpus import Analysis
 from annotator.members.analyzer.member import Analyzer
-from annotator.members.analyzer.statistics import Distribution
-from annotator.members.chain import UNSEEN, Chain, Grams
+from annotator.members.chain import UNSEEN, Chain, Grams, pair, unpair
+from annotator.members.smoothing import Distribution
 
 _SPACE = " "
+_START = ("", "")
 
 TwoTags = tuple[str, str]
 
 
 class Hmm(Chain):
-    start = ("", "")
-
     def __init__(self, analyzer: Analyzer, grams: Grams) -> None:
         super().__init__(analyzer, grams)
-        self._first, self._second = Distribution(), Distribution()
-        for (far, near, first, second), count in grams.items():
-            for context in ((), (near,), (far, near)):
-                self._first.add(context, first, count)
-            for context in ((first,), (near, first)):
-                self._second.add(context, second, count)
-        self._gain = lru_cache(maxsize=2**17)(self._gain_from_context)
+        far, near, first, second = self._numbered(grams, 4)
+        self._first = [
+            Distribution(c, first, self._counts) for c in (0 * near, near, pair(far, near))
+        ]
+        self._second = [Distribution(c, second, self._counts) for c in (first, pair(near, first))]
 
     @classmethod
     def _grams_of(cls, gold: Sequence[Analysis | None]) -> Iterator[tuple[str, ...]]:
-        state: TwoTags | None = cls.start
+        state: TwoTags | None = _START
         for analysis in gold:
             if state and analysis:
                 yield *state, *_first_two(analysis)
-            state = _last_two(state or cls.start, analysis) if analysis else None
+            state = _last_two(state or _START, analysis) if analysis else None
 
-    def _step(self, state: TwoTags, analysis: Analysis) -> tuple[float, TwoTags]:
-        return self._gain(*state, *_first_two(analysis)), _last_two(state, analysis)
+    def _describe(self, analyses: Sequence[Analysis]) -> Integers:
+        tags = self._numbered([(*_first_two(a), *_last_two(_START, a)) for a in analyses], 4)
+        return np.vstack([tags, lengths_of(analyses)])
 
-    def _gain_from_context(self, far: str, near: str, first: str, second: str) -> float:
-        first_alone = self._first.probability((), first, UNSEEN)
-        bigram = self._first.probability((near,), first, first_alone)
-        first_here = self._first.probability((far, near), first, bigram)
-        second_alone = self._second.probability((first,), second, UNSEEN)
-        second_here = self._second.probability((near, first), second, second_alone)
-        return first_here * second_here / (first_alone * second_alone)
+    def _step(
+        self, described: Integers, states: Integers, candidates: Integers
+    ) -> tuple[Floats, Integers]:
+        first, second, next_to_last, last, length = described[:, candidates]
+        _, near = unpair(states)
+        first_alone = self._first[0].probability(0 * near, first, UNSEEN)
+        bigram = self._first[1].probability(near, first, first_alone)
+        first_here = self._first[2].probability(states, first, bigram)
+        second_alone = self._second[0].probability(first, second, UNSEEN)
+        second_here = self._second[1].probability(pair(near, first), second, second_alone)
+        gains = first_here * second_here / (first_alone * second_alone)
+        return gains, pair(np.where(length > 1, next_to_last, near), last)
 
 
 def _first_two(analysis: Analysis) -> TwoTags:

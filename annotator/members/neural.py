@@ -24,6 +24,7 @@ Tables = dict[str, Any]
 
 class Neural(Member, Generic[Settings, Network]):
     settings_class: ClassVar[Any]
+    is_updatable = False
 
     def __init__(self, settings: Settings, tables: Tables) -> None:
         self._settings, self._tables = settings, tables

@@ -6,13 +6,13 @@ pattern backs off to its first tag, and the pattern before it to its last tag.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import pairwise
 
+from annotator.arrays import Floats, Integers
 from annotator.corpus import Analysis
 from annotator.members.analyzer.member import Analyzer
-from annotator.members.analyzer.statistics import Distribution
-from annotator.members.chain import UNSEEN, Chain, Grams
+from annotator.members.chain import UNSEEN, Chain, Grams, pair, unpair
+from annotator.members.smoothing import Distribution
 
 
 def pattern_of(analysis: Analysis) -> str:
@@ -20,41 +20,36 @@ def pattern_of(analysis: Analysis) -> str:
 
 
 class Patterns(Chain):
-    start = ""
+    """A state is a pattern and its last tag."""
 
     def __init__(self, analyzer: Analyzer, grams: Grams) -> None:
         super().__init__(analyzer, grams)
-        self._patterns, self._first_tags = Distribution(), Distribution()
-        for (before, pattern), count in grams.items():
-            for context in ((), (_last_tag(before),), before):
-                self._patterns.add(context, pattern, count)
-            for context in ((), (_last_tag(before),)):
-                self._first_tags.add(context, _first_tag(pattern), count)
-        self._gain = lru_cache(maxsize=2**17)(self._gain_from_context)
+        before, _, last = self._numbered((_with_ends(before) for before, _ in grams), 3)
+        patterns, first, _ = self._numbered((_with_ends(pattern) for _, pattern in grams), 3)
+        self._patterns = [Distribution(c, patterns, self._counts) for c in (0 * last, last, before)]
+        self._first_tags = [Distribution(c, first, self._counts) for c in (0 * last, last)]
 
     @classmethod
     def _grams_of(cls, gold: Sequence[Analysis | None]) -> Iterator[tuple[str, ...]]:
         patterns = [None if analysis is None else pattern_of(analysis) for analysis in gold]
-        for before, pattern in pairwise([cls.start, *patterns]):
+        for before, pattern in pairwise(["", *patterns]):
             if before is not None and pattern is not None:
                 yield before, pattern
 
-    def _step(self, state: str, analysis: Analysis) -> tuple[float, str]:
-        pattern = pattern_of(analysis)
-        return self._gain(state, pattern), pattern
+    def _describe(self, analyses: Sequence[Analysis]) -> Integers:
+        return self._numbered(map(_with_ends, map(pattern_of, analyses)), 3)
 
-    def _gain_from_context(self, before: str, pattern: str) -> float:
-        last, first = (_last_tag(before),), _first_tag(pattern)
-        first_alone = self._first_tags.probability((), first, UNSEEN)
-        alone = self._patterns.probability((), pattern, UNSEEN * first_alone)
-        by_first_tag = alone * self._first_tags.probability(last, first, first_alone) / first_alone
-        after_tag = self._patterns.probability(last, pattern, by_first_tag)
-        return self._patterns.probability(before, pattern, after_tag) / alone
-
-
-def _first_tag(pattern: str) -> str:
-    return pattern.partition("+")[0]
+    def _step(
+        self, described: Integers, states: Integers, candidates: Integers
+    ) -> tuple[Floats, Integers]:
+        (before, last), (pattern, first, its_last) = unpair(states), described[:, candidates]
+        first_alone = self._first_tags[0].probability(0 * last, first, UNSEEN)
+        alone = self._patterns[0].probability(0 * last, pattern, UNSEEN * first_alone)
+        first_here = self._first_tags[1].probability(last, first, first_alone)
+        after_tag = self._patterns[1].probability(last, pattern, alone * first_here / first_alone)
+        here = self._patterns[2].probability(before, pattern, after_tag)
+        return here / alone, pair(pattern, its_last)
 
 
-def _last_tag(pattern: str) -> str:
-    return pattern.rpartition("+")[2]
+def _with_ends(pattern: str) -> tuple[str, str, str]:
+    return pattern, pattern.partition("+")[0], pattern.rpartition("+")[2]

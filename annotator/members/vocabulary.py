@@ -1,5 +1,6 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 
 UNKNOWN = 0
 
@@ -18,8 +19,7 @@ class Vocabulary:
         return symbol in self._numbers
 
     def numbers(self, symbols: Iterable[str]) -> list[int]:
-        known = self._numbers
-        return [known.get(symbol, UNKNOWN) for symbol in symbols]
+        return list(map(self._numbers.get, symbols, repeat(UNKNOWN)))
 
 
 def repeated(counts: Counter[str]) -> list[str]:

@@ -10,6 +10,7 @@ from annotator.profiles import Recipe
 from annotator.progress import Progress, unreported
 from annotator.training.stacking import train_committee
 from annotator.training.teaching import teach
+from annotator.training.updating import update
 
 _MOST_RAW_SENTENCES = 100_000
 
@@ -20,8 +21,14 @@ def train(
     recipe: Recipe,
     progress: Progress = unreported,
     raw: Iterable[Sentence] = (),
+    previous: Committee | None = None,
 ) -> Committee:
-    """Learn from the checked eojeols of `gold`. `raw` is read only as far as it is of use."""
+    """Learn from the checked eojeols of `gold`. `raw` is read only as far as it is of use.
+
+    Where it can be, `previous` is updated. It is not changed.
+    """
+    if previous and (updated := update(previous, gold, conventions, recipe, progress)):
+        return updated
     unread = iter(raw)
     text = list(islice(unread, _MOST_RAW_SENTENCES)) if recipe.members_read_raw_text else []
     committee = train_committee(gold, conventions, recipe, progress, text)

@@ -133,5 +133,5 @@ def out_of_fold_cases(
         truths = [analysis for example in fold.unseen for analysis in example.gold]
         checked = torch.tensor([truth is not None for truth in truths])
         parts.append(cases[checked])
-        targets.append(targets_for(pools, [[(truth or (), 1.0)] for truth in truths])[checked])
+        targets.append(targets_for(pools.judged(), [[(t or (), 1.0)] for t in truths])[checked])
     return Cases.joined(parts), torch.cat(targets)

@@ -1,6 +1,7 @@
 """The profile `fast`: one small network, taught on text that a committee has analysed."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import chain
 
 from annotator.advisers import Advisers
@@ -18,6 +19,7 @@ from annotator.training.stacking import train_member
 from annotator.translation import gettext
 
 _PUPIL = "plain"
+_PUPIL_SETTINGS = {"candidates": 5, "half_precision": 1}
 _EOJEOLS_PER_GOLD_EOJEOL = 8
 _MOST_EOJEOLS = 300_000
 # One taught sentence in so many is kept from the pupil, for its judge to learn on.
@@ -47,10 +49,13 @@ def teach(
                 # The teacher's probabilities are calibrated, so they can stand in for gold.
                 truths += [[c[:2] for c in eojeol.candidates] for eojeol in eojeols]
     lessons = advisers.lessons(gold, progress) * _GOLD_REPEATS + taught
-    pupil = train_member(_PUPIL, lessons, teacher.conventions, recipe, progress)
+    settings = {_PUPIL: {**recipe.settings.get(_PUPIL, {}), **_PUPIL_SETTINGS}}
+    pupil = train_member(
+        _PUPIL, lessons, teacher.conventions, replace(recipe, settings=settings), progress
+    )
     lexicon, tagset = Lexicon(count_sightings(lessons)), teacher.conventions.tagset
     pools, cases = merge(unseen, [pupil.rank(unseen)], lexicon, tagset)
-    judge = Judge(1, len(tagset.tags)).fit(cases, targets_for(pools, truths), progress)
+    judge = Judge(1, len(tagset.tags)).fit(cases, targets_for(pools.judged(), truths), progress)
     return Committee(advisers, {_PUPIL: pupil}, lexicon, judge, teacher.learned)
 
 

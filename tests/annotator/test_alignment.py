@@ -1,13 +1,16 @@
 from hypothesis import given
 
-from annotator.alignment import align, assemble, realise
+from annotator.alignment import align, realise
 from tests.material import any_analysis, demo_gold, forms
 
 
 def restored(word, analysis):
     labels = align(word, analysis)
     pairs = zip(labels, word, strict=True)
-    return assemble(piece for label, syllable in pairs for piece in realise(label, syllable))
+    morphemes = []
+    for begins, tag, text in (piece for pair in pairs for piece in realise(*pair)):
+        morphemes.append((text if begins else morphemes.pop()[0] + text, tag))
+    return tuple(morphemes)
 
 
 @given(forms, any_analysis)

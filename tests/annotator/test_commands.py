@@ -67,6 +67,13 @@ def test_train_leaves_other_files_alone(tmp_path, unseen):
     assert list(tmp_path.iterdir()) == [unseen]
 
 
+def test_tagging_in_several_processes_gives_the_same(model, unseen, monkeypatch):
+    monkeypatch.setattr(sys.modules["annotator.commands.tag"], "_BATCH_SENTENCES", 4)
+    budget = "--budget", 20, "--calibration", unseen
+    one, two = (run("tag", unseen, "--model", model, *budget, "--processes", n) for n in (1, 2))
+    assert eojeols_of(one) == eojeols_of(two) != []
+
+
 def test_tag_without_a_model_queues_everything():
     eojeols = eojeols_of(run("tag", "-", input="사과를 샀다. 맛있다!"))
     assert [(e["surface"], e["review"]) for e in eojeols] == [

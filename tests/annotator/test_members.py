@@ -4,6 +4,7 @@ from functools import cache
 from itertools import product
 from math import prod
 
+import numpy as np
 import orjson
 import pytest
 import torch
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 
 from annotator import training
 from annotator.advisers import Advisers
+from annotator.arrays import lengths_of, objects, places_of
 from annotator.conventions import Conventions
 from annotator.examples import Example, count_sightings
 from annotator.members import MEMBERS, member_class
@@ -19,12 +21,14 @@ from annotator.members.alphabet import END, Alphabet, alphabet_tables
 from annotator.members.beam import search
 from annotator.members.chain import posteriors
 from annotator.members.monotonic.actions import with_steps
+from annotator.members.paths import Beam, Lattices, best_analyses, opening
 from annotator.members.ptt import member as ptt
 from annotator.members.ptt.settings import Settings as PttSettings
 from annotator.members.ptt.wen import PADDING, Wen, characters_of, pretrain
 from annotator.networks import seeded
 from annotator.profiles import Recipe
 from annotator.progress import unreported
+from annotator.ranking import normalise
 from annotator.text import raw_sentence
 from annotator.training.stacking import train_member
 from tests.material import any_analysis, forms, read
@@ -105,7 +109,7 @@ def test_any_word_gets_well_formed_analyses(variant, sentences):
             Conventions().tagset.check(analysis)
 
 
-@pytest.mark.parametrize("variant", ["hmm", "patterns", "ptt", "local attention"])
+@pytest.mark.parametrize("variant", ["hmm", "patterns", "posmorph", "ptt", "local attention"])
 def test_a_very_long_word_is_analysed(variant):
     assert all(trained(variant).rank([Example(["옷감" * 30, "새"])]))
 
@@ -182,21 +186,64 @@ def test_characters_that_training_never_saw_are_put_back():
 weights = st.floats(0.1, 1)
 
 
-@given(st.lists(st.tuples(weights, weights), min_size=1, max_size=4), st.tuples(*[weights] * 4))
-def test_posteriors_sum_over_every_path(emissions, transitions):
-    def step(state, choice):
-        return transitions[2 * state + choice], choice
+sentence_weights = st.lists(st.tuples(weights, weights), min_size=1, max_size=4)
 
-    paths = {
-        path: prod(
-            step(before, choice)[0] * emitted[choice]
-            for before, choice, emitted in zip((0, *path), path, emissions, strict=False)
-        )
-        for path in product((0, 1), repeat=len(emissions))
-    }
-    for at, ranking in enumerate(posteriors([list(enumerate(e)) for e in emissions], 0, step)):
-        through = sum(weight for path, weight in paths.items() if path[at])
-        assert dict(ranking)[1] == pytest.approx(through / sum(paths.values()))
+
+@given(st.lists(sentence_weights, min_size=1, max_size=3), st.tuples(*[weights] * 4))
+def test_posteriors_sum_over_every_path(sentences, transitions):
+    def step(states, candidates):
+        return np.array(transitions)[2 * states + candidates % 2], candidates % 2
+
+    shares = np.concatenate(sentences)
+    found = posteriors(lengths_of(sentences), lengths_of(shares), shares.ravel(), 0, step)
+    found = iter(found.reshape(-1, 2))
+    for emissions in sentences:
+        paths = {
+            path: prod(
+                transitions[2 * before + choice] * emitted[choice]
+                for before, choice, emitted in zip((0, *path), path, emissions, strict=False)
+            )
+            for path in product((0, 1), repeat=len(emissions))
+        }
+        for at, own in zip(range(len(emissions)), found, strict=False):
+            through = sum(weight for path, weight in paths.items() if path[at])
+            assert own[1] / own.sum() == pytest.approx(through / sum(paths.values()))
+
+
+@given(st.lists(sentence_weights, min_size=1, max_size=3))
+def test_the_lattice_search_finds_the_best_paths_of_each_word(words):
+    """Each syllable is a morpheme A or B, and a change of tag weighs half."""
+    nodes, arcs = lengths_of(words) + 1, np.log(np.concatenate(words)).ravel()
+    sources = np.setdiff1d(np.arange(nodes.sum()), nodes.cumsum() - 1).repeat(2)
+    lattices = Lattices(places_of(nodes), nodes.cumsum() - 1, sources, sources + 1)
+
+    def step(states, taken):
+        return arcs[taken] + np.log(0.5) * (states != taken % 2), taken % 2
+
+    def spell(taken):
+        return objects(opening("AB"[arc % 2]) + "가" for arc in taken)
+
+    rankings = best_analyses(lattices, step, spell, Beam(16, 30, 3))
+    for word, ranking in zip(words, rankings, strict=True):
+        paths = {
+            tuple(("가", "AB"[choice]) for choice in path): prod(
+                own[choice] / (1 + (before != choice))
+                for before, choice, own in zip((0, *path), path, word, strict=False)
+            )
+            for path in product((0, 1), repeat=len(word))
+        }
+        expected = normalise(paths)
+        assert [share for _, share in ranking] == pytest.approx([s for _, s in expected[:3]])
+        assert all(share == pytest.approx(dict(expected)[analysis]) for analysis, share in ranking)
+
+
+@pytest.mark.parametrize("variant", ["analyzer", "hmm", "posmorph"])
+def test_the_rest_of_a_batch_changes_no_ranking(variant, tmp_path):
+    trained(variant).save(tmp_path)
+    text = [Example(["새들을", "보았다."]), Example(["학교", "2024년에", "옷감을"])]
+    alone = type(trained(variant)).load(tmp_path).rank(text[1:])
+    for ours, theirs in zip(alone, trained(variant).rank(text)[2:], strict=True):
+        assert dict(ours) == pytest.approx(dict(theirs), abs=1e-5)
 
 
 @settings(max_examples=15)

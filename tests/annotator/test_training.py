@@ -20,8 +20,11 @@ from annotator.members import member_class
 from annotator.profiles import Recipe
 from annotator.progress import unreported
 from annotator.text import raw_sentence
+from annotator.training import updating
 from annotator.training.stacking import make_folds
-from tests.material import DEMO, QUICK, demo_gold, read_text
+from tests.material import DEMO, QUICK, demo_gold, read, read_text
+
+NEW = read("뷁쉛이\t뷁/NNP+쉛/NNB+이/JKS\n왔다.\t오/VV+았/EP+다/EF+./SF\n") * 40
 
 
 def train(sentences, progress=unreported, raw=(), **recipe):
@@ -178,3 +181,31 @@ def test_a_model_can_name_only_our_own_members(committee, tmp_path):
     (tmp_path / "model.json").write_bytes(orjson.dumps(manifest | {"members": ["pathlib:Path"]}))
     with pytest.raises(GaryeoError, match="no member"):
         model_folder.load(tmp_path)
+
+
+def test_an_update_learns_what_is_new_and_leaves_the_old_model(committee, monkeypatch, tmp_path):
+    monkeypatch.setattr(updating, "LEAST_EOJEOLS", 0)
+    old, before = [s for s in demo_gold() if committee.has_learned(s)], committee.propose(NEW[:1])
+    updated = training.train(old + NEW, Conventions(), QUICK, previous=committee)
+    assert (updated.drift, updated.judge) == (2 * len(NEW), committee.judge)
+    assert reloaded(updated, tmp_path).drift == updated.drift
+    (example,) = updated.advisers.examples(NEW[:1])
+    for member in updated.members.values():
+        assert member.rank([example])[0][0][0] == NEW[0].eojeols[0].analysis
+    assert evaluate(updated, demo_gold()[130:]).accuracy > 0.8
+    assert committee.propose(NEW[:1]) == before
+
+
+def test_a_model_is_not_updated_if_it_would_have_to_forget_or_to_change_much(
+    committee, monkeypatch
+):
+    old = [s for s in demo_gold() if committee.has_learned(s)]
+
+    def update(gold, recipe=QUICK):
+        return updating.update(committee, gold, Conventions(), recipe, unreported)
+
+    assert update(old + NEW) is None
+    monkeypatch.setattr(updating, "LEAST_EOJEOLS", 0)
+    assert [update(gold) for gold in (old, old[1:] + NEW, old + NEW * 20)] == [None] * 3
+    assert update(old + NEW, replace(QUICK, profile="fast")) is None
+    assert update(old + NEW, replace(QUICK, use_hints=False)) is None

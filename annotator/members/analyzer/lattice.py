@@ -1,126 +1,160 @@
-"""Beam search over every way to restore, cut and tag one eojeol."""
+"""Every way to restore, cut and tag an eojeol."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from operator import itemgetter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
 
-from annotator.corpus import Analysis, Morpheme
+import numpy as np
+from numpy.typing import NDArray
+
+from annotator import arrays
+from annotator.arrays import Floats, Integers, Numbering
 from annotator.members.analyzer.restoration import Restorer
-from annotator.members.analyzer.statistics import EDGE, MorphemeModel
-from annotator.ranking import Ranking, normalise
+from annotator.members.analyzer.statistics import MorphemeModel
+from annotator.members.paths import Beam, Lattices, best_analyses, opening
+from annotator.ranking import MAX_CANDIDATES, Ranking
+from annotator.rules import MAX_THRESHOLD
 from annotator.text import script
 
-_BEAM = 10
+# A rival that is further behind passes every threshold.
+_BEAM = Beam(width=10, pruning=MAX_THRESHOLD, most=MAX_CANDIDATES)
 _LONGEST_UNSEEN = 12
-# Paths this far behind the best at the same place are dropped.
-_PRUNING = 1e-7
-_RESCALING = 1e150
+_LONGEST_KNOWN = 4 * _LONGEST_UNSEEN
 _UNCUT_SCRIPTS = ("digit", "letter")
+_UNSEEN = -1
 
-# The syllables read so far, and what is left of the last one's restored spelling.
-Place = tuple[int, str]
-# A form, the place after it, and the weight of the rewrites in it.
-Arc = tuple[str, Place, float]
-# A score, the morphemes before the last, and the last.
-Path = tuple[float, Analysis, Morpheme]
+# What is left of a restored syllable's spelling, and the syllables after it.
+Place = tuple[str, str]
+_END = ("", "")
 
 
-class Lattice:
-    def __init__(self, word: str, morphemes: MorphemeModel, restorer: Restorer) -> None:
-        self._word = word
-        self._morphemes = morphemes
-        self._restorer = restorer
-        scripts = [*map(script, word), ""]
-        # A number or a Latin word is never cut in two.
-        self._cuts = [
-            at
-            for at in range(1, len(word) + 1)
-            if scripts[at] != scripts[at - 1] or scripts[at] not in _UNCUT_SCRIPTS
-        ]
-        self._can_cut = set(self._cuts)
-        self._paths: dict[Place, list[Path]] = defaultdict(list, {(0, ""): [(1.0, (), EDGE)]})
-        self._best: dict[Place, float] = defaultdict(float)
+class Arc(NamedTuple):
+    form: str
+    # A known morpheme's number, or _UNSEEN.
+    morpheme: int
+    after: Place
+    # Of the rewrites in it.
+    weight: float
 
-    def best(self) -> Ranking:
-        model, end = self._morphemes, (len(self._word), "")
-        while (place := min(self._paths, key=lambda at: (at[0], -len(at[1])))) != end:
-            beam = self._take_beam(place)
-            for form, after, weight in self._known_arcs("", place, 1.0):
-                for tag in model.tags_of[form]:
-                    self._extend_by_known(beam, (form, tag), after, weight)
-            self._extend_by_unseen(beam, place)
-        finished: dict[Analysis, float] = {}
-        for score, before, last in self._paths[end]:
-            analysis = (*before[1:], last)
-            finished[analysis] = max(score * model.transition(last, ""), finished.get(analysis, 0))
-        return normalise(finished)[:_BEAM]
 
-    def _take_beam(self, place: Place) -> list[tuple[float, Analysis]]:
-        # Scores are kept within range, so that long words cannot underflow.
-        if 0 < self._best[place] < 1 / _RESCALING:
-            for at, paths in self._paths.items():
-                paths[:] = [(min(score, 1.0) * _RESCALING, *rest) for score, *rest in paths]  # type: ignore[misc]
-                self._best[at] = min(self._best[at], 1.0) * _RESCALING
-        paths = sorted(self._paths.pop(place), key=itemgetter(0), reverse=True)[:_BEAM]
-        floor = paths[0][0] * _PRUNING
-        return [(score, (*before, last)) for score, before, last in paths if score >= floor]
+@lru_cache(maxsize=2**16)
+def _can_cut(before: str, after: str) -> bool:
+    """A number or a Latin word is never cut in two."""
+    return not after or script(before) != script(after) or script(after) not in _UNCUT_SCRIPTS
 
-    def _reach(self, place: Place, score: float, before: Analysis, last: Morpheme) -> bool:
-        """False if the path is too far behind to keep."""
-        best = self._best[place]
-        if score < best * _PRUNING:
-            return False
-        score = max(score, 1e-300)
-        if score > best:
-            self._best[place] = score
-        self._paths[place].append((score, before, last))
-        return True
 
-    def _extend_by_known(
-        self, beam: list[tuple[float, Analysis]], morpheme: Morpheme, after: Place, weight: float
-    ) -> None:
-        step = self._morphemes.step
-        for score, analysis in beam:
-            self._reach(after, score * weight * step(analysis[-1], morpheme), analysis, morpheme)
+class Search:
+    def __init__(self, morphemes: MorphemeModel, restorer: Restorer) -> None:
+        self._model, self._restorer = morphemes, restorer
+        self._openings = arrays.objects(map(opening, morphemes.tags))
 
-    def _extend_by_unseen(self, beam: list[tuple[float, Analysis]], place: Place) -> None:
-        """Which paths suit an unseen morpheme depends only on its tag, so they are ranked once."""
-        model = self._morphemes
-        ranked: dict[str, list[tuple[float, Analysis]]] = {}
-        for form, after, weight in self._unseen_arcs(place):
-            for tag, emission in model.unseen_emissions(form):
-                if tag not in ranked:
-                    entries = [(s * model.opening(path[-1], tag), path) for s, path in beam]
-                    ranked[tag] = sorted(entries, key=itemgetter(0), reverse=True)[: _BEAM // 2]
-                for score, analysis in ranked[tag]:
-                    if not self._reach(after, score * weight * emission, analysis, (form, tag)):
-                        break
+    def best(self, words: Sequence[str]) -> list[Ranking]:
+        """Words that end alike share places, so a place's arcs are found once for them all."""
+        arcs_from: dict[Place, list[Arc]] = {_END: []}
+        onward: dict[Place, tuple[Place, ...]] = {_END: ()}
+        own_places = []
+        for word in words:
+            reached = [("", word)]
+            for place in reached:
+                if place not in onward:
+                    arcs_from[place] = arcs = self._arcs(*place)
+                    onward[place] = tuple(dict.fromkeys([arc.after for arc in arcs]))
+                reached += [after for after in onward[place] if after not in reached]
+            own_places.append(reached)
+        return self._search(arcs_from, own_places)
 
-    def _known_arcs(self, prefix: str, place: Place, weight: float) -> Iterator[Arc]:
-        read, rest = place
+    def _search(self, arcs_from: dict[Place, list[Arc]], own: list[list[Place]]) -> list[Ranking]:
+        model, places, forms = self._model, Numbering(arcs_from), Numbering[str]()
+        texts, numbers, afters, weights = zip(*chain(*arcs_from.values()), strict=True)
+        form_of = forms(texts)
+        which, morphemes, emissions = self._tagged(forms.keys, form_of, arrays.integers(numbers))
+        after, form_of = places(afters)[which], form_of[which]
+        closings = np.where(after == 0, model.closings[morphemes], 1.0)
+        log_weights = np.log(arrays.floats(weights)[which] * closings)
+        origins = arrays.owners_of(arrays.lengths_of(arcs_from.values()))[which]
+        lattices, shared = _unshared(places, own, origins, after)
+
+        def step(previous: Integers, arcs: Integers) -> tuple[Floats, Integers]:
+            arcs = shared[arcs]
+            steps = model.steps(previous, following := morphemes[arcs], emissions[arcs])
+            return np.log(steps) + log_weights[arcs], following
+
+        def spell(arcs: Integers) -> NDArray[np.object_]:
+            used, at = np.unique(shared[arcs], return_inverse=True)
+            openings = self._openings[model.tag_of[morphemes[used]]]
+            return (openings + arrays.objects(forms.keys)[form_of[used]])[at]
+
+        return best_analyses(lattices, step, spell, _BEAM)
+
+    def _tagged(
+        self, forms: list[str], form_of: Integers, numbers: Integers
+    ) -> tuple[Integers, Integers, Floats]:
+        """An unseen arc becomes one for each tag: which arc each was, its morpheme and emission."""
+        model, table = self._model, self._model.unseen_emissions(forms)
+        rows, tags = np.nonzero(table)
+        fans = np.bincount(rows, minlength=len(forms))
+        # The known morphemes come first in these, and each form's unseen ones after them.
+        morphemes = np.concatenate([np.arange(len(model.known)), len(model.known) + tags])
+        emissions = np.concatenate([model.emissions, table[rows, tags]])
+        is_known = numbers != _UNSEEN
+        firsts = np.where(is_known, numbers, len(model.known) + arrays.starts_of(fans)[form_of])
+        counts = np.where(is_known, 1, fans[form_of])
+        chosen = arrays.ranges(firsts, counts)
+        return arrays.owners_of(counts), morphemes[chosen], emissions[chosen]
+
+    def _arcs(self, rest: str, text: str) -> list[Arc]:
         if rest:
-            steps = [(rest, read, weight)]
-        elif read < len(self._word):
-            syllable = self._word[read]
-            options = [(syllable, 1.0), *self._restorer.options(syllable)]
-            steps = [(spelling, read + 1, weight * cost) for spelling, cost in options]
+            return list(self._known_arcs("", rest, "", text, 1.0))
+        return [*self._known_arcs("", "", "", text, 1.0), *self._unseen_arcs(text)]
+
+    def _known_arcs(
+        self, prefix: str, rest: str, last: str, text: str, weight: float
+    ) -> Iterator[Arc]:
+        """`last` is the syllable before `text`, unless a cut is already allowed there."""
+        model = self._model
+        if rest:
+            spellings = [(rest, 1.0)]
         else:
-            return
-        for spelling, now_read, now_weight in steps:
-            form, after = prefix + spelling[0], (now_read, spelling[1:])
-            if form in self._morphemes.prefixes and len(form) <= 4 * _LONGEST_UNSEEN:
-                if form in self._morphemes.tags_of and now_read in self._can_cut:
-                    yield form, after, now_weight
-                yield from self._known_arcs(form, after, now_weight)
+            last, text = text[0], text[1:]
+            spellings = [(last, 1.0), *self._restorer.options(last)]
+        for spelling, cost in spellings:
+            form, left = prefix + spelling[0], spelling[1:]
+            if form in model.prefixes and len(form) <= _LONGEST_KNOWN:
+                if form in model.numbers_of and (not last or _can_cut(last, text[:1])):
+                    for number in model.numbers_of[form]:
+                        yield Arc(form, number, (left, text), weight * cost)
+                if left or text:
+                    yield from self._known_arcs(form, left, last, text, weight * cost)
 
-    def _unseen_arcs(self, place: Place) -> Iterator[Arc]:
+    def _unseen_arcs(self, text: str) -> Iterator[Arc]:
         """An unseen morpheme is spelled as in the text, except where it fuses with an ending."""
-        start, rest = place
-        if rest:
-            return
-        ends = [end for end in self._cuts if end > start]
-        for end in [end for end in ends if end <= start + _LONGEST_UNSEEN] or ends[:1]:
-            yield self._word[start:end], (end, ""), 1.0
-            for spelling, weight in self._restorer.options(self._word[end - 1]):
-                if len(spelling) > 1 and end - start > 1:
-                    yield self._word[start : end - 1] + spelling[0], (end, spelling[1:]), weight
+        has_one = False
+        for end, last in enumerate(text, start=1):
+            if end > _LONGEST_UNSEEN and has_one:
+                return
+            if _can_cut(last, text[end : end + 1]):
+                has_one, after = True, text[end:]
+                yield Arc(text[:end], _UNSEEN, ("", after), 1.0)
+                for spelling, weight in self._restorer.options(last) if end > 1 else ():
+                    if len(spelling) > 1:
+                        yield Arc(
+                            text[: end - 1] + spelling[0], _UNSEEN, (spelling[1:], after), weight
+                        )
+
+
+def _unshared(
+    places: Numbering[Place], own: list[list[Place]], origins: Integers, after: Integers
+) -> tuple[Lattices, Integers]:
+    """A node for each place of each word, and for each of their arcs, the shared one."""
+    words, count = arrays.owners_of(arrays.lengths_of(own)), len(places)
+    nodes = np.sort(words * count + places(chain.from_iterable(own)))
+    place_of = nodes % count
+    rests, texts = (arrays.lengths_of(part)[place_of] for part in zip(*places.keys, strict=True))
+    read = arrays.lengths_of(reached[0][1] for reached in own)[words] - texts
+    depths = np.unique(read * (rests.max() + 1) - rests, return_inverse=True)[1]
+    fans = np.bincount(origins, minlength=count)
+    shared = arrays.ranges(arrays.starts_of(fans)[place_of], fans[place_of])
+    sources = arrays.owners_of(fans[place_of])
+    targets = nodes.searchsorted(words[sources] * count + after[shared])
+    return Lattices(depths, np.flatnonzero(place_of == 0), sources, targets), shared

@@ -1,6 +1,5 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
@@ -15,18 +14,21 @@ from annotator.examples import (
     count_sightings,
     sightings_from_json,
     sightings_to_json,
+    words_of,
 )
-from annotator.members.analyzer.lattice import Lattice
+from annotator.members.analyzer.lattice import Search
 from annotator.members.analyzer.restoration import Restorer, count_rewrites
 from annotator.members.analyzer.statistics import MorphemeModel
 from annotator.members.base import Member
-from annotator.progress import Progress, in_steps
+from annotator.memory import Recent
+from annotator.progress import Progress, batches, in_steps
 from annotator.ranking import MAX_CANDIDATES, Ranking, normalise
 from annotator.translation import gettext
 
 _FILE = "counts.json"
 # The morpheme model weighs as much as this many sightings of the whole eojeol.
 _BACKOFF_SIGHTINGS = 1.0
+_BATCH_WORDS = 3_000
 
 
 class Analyzer(Member):
@@ -39,9 +41,9 @@ class Analyzer(Member):
         for (word, analysis), count in eojeols.items():
             self._seen[word][analysis] = count
             analyses[analysis] += count
-        self._morphemes = MorphemeModel(analyses)
         self._restorer = Restorer(rewrites)
-        self.rank_word = lru_cache(maxsize=2**15)(self._rank_word)
+        self._search = Search(MorphemeModel(analyses), self._restorer)
+        self._recent = Recent(self._rank_words)
 
     @classmethod
     def train(
@@ -59,11 +61,17 @@ class Analyzer(Member):
         return cls(eojeols, rewrites)
 
     def rank(self, examples: Sequence[Example]) -> list[Ranking]:
-        return [self.rank_word(word) for example in examples for word in example.words]
+        return self._recent(words_of(examples))
 
-    def _rank_word(self, word: str) -> Ranking:
-        weights: dict[Analysis, float] = defaultdict(float, self._seen.get(word, {}))
-        for analysis, probability in Lattice(word, self._morphemes, self._restorer).best():
+    def _rank_words(self, words: list[str]) -> list[Ranking]:
+        rankings = [r for batch in batches(words, _BATCH_WORDS) for r in self._search.best(batch)]
+        return list(map(self._with_sightings, words, rankings))
+
+    def _with_sightings(self, word: str, ranking: Ranking) -> Ranking:
+        if word not in self._seen:
+            return ranking
+        weights: dict[Analysis, float] = defaultdict(float, self._seen[word])
+        for analysis, probability in ranking:
             weights[analysis] += _BACKOFF_SIGHTINGS * probability
         return normalise(weights)[:MAX_CANDIDATES]
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from annotator.alignment import COPY, Label, align, realise
 from annotator.corpus import Analysis
+from annotator.hangul import decompose
 
 _UNCHANGED = Label("", ((False, "", COPY),))
 _LEAST_PROBABILITY = 1e-3
@@ -38,8 +39,9 @@ class Restorer:
     def _options(self, syllable: str) -> list[tuple[str, float]]:
         """Restored spellings other than the syllable itself, with their weights."""
         options: dict[str, float] = {}
+        jamo = decompose(syllable)
         for rewrite, syllables_seen in self._rewrites.items():
-            pieces = realise(rewrite, syllable)
+            pieces = jamo.endswith(rewrite.drop) and realise(rewrite, syllable)
             if not pieces:
                 continue
             # A rewrite seen on several syllables is likely to apply to one more.

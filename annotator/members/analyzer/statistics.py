@@ -1,125 +1,144 @@
 """The morpheme and syllable models. Each level backs off to the next by Witten-Bell smoothing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
-from functools import lru_cache
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import chain
 
+import numpy as np
+
+from annotator import arrays
+from annotator.arrays import CODE_BITS, Floats, Integers, Numbering
 from annotator.corpus import Analysis, Morpheme
+from annotator.members.smoothing import Distribution
 from annotator.text import script
 
 EDGE: Morpheme = ("", "")
 _ALPHABET_SIZE = 1_000
+_SCRIPTS = ("", "hangul", "digit", "symbol", "letter", "jamo", "ideograph")
+# It stands before a form's first syllable and after its last.
+_SPACE = ord(" ")
 
 
-class Distribution:
-    """P(event | context) from counts. A context with varied events trusts its back-off more."""
+def _bigrams(forms: Sequence[str]) -> tuple[Integers, Integers]:
+    """Each form has one more than its length."""
+    codes = arrays.code_points(f" {' '.join(forms)} ")
+    return codes[:-1], codes[1:]
 
-    def __init__(self) -> None:
-        self._counts: dict[Hashable, Counter[Hashable]] = defaultdict(Counter)
-        self._totals: Counter[Hashable] = Counter()
 
-    def add(self, context: Hashable, event: Hashable, count: int = 1) -> None:
-        self._counts[context][event] += count
-        self._totals[context] += count
-
-    def probability(self, context: Hashable, event: Hashable, backoff: float) -> float:
-        events = self._counts.get(context)
-        if events is None:
-            return backoff
-        variety = len(events)
-        return (events.get(event, 0) + variety * backoff) / (self._totals[context] + variety)
+def _scripts_of(codes: Integers) -> Integers:
+    distinct, which = np.unique(codes, return_inverse=True)
+    names = ("" if code == _SPACE else script(chr(code)) for code in distinct.tolist())
+    return arrays.integers(map(_SCRIPTS.index, names))[which]
 
 
 class SyllableModel:
     """P(spelling | tag), by syllable bigrams over the distinct morphemes of each tag."""
 
-    def __init__(self, morphemes: Iterable[Morpheme]) -> None:
-        self._bigrams, self._unigrams = Distribution(), Distribution()
-        self._scripts, self._in_script = Distribution(), Distribution()
-        for form, tag in morphemes:
-            for previous, char in pairwise(["", *form, ""]):
-                self._bigrams.add((tag, previous), char)
-                self._unigrams.add((tag, bool(previous)), char)
-                self._scripts.add((tag, bool(previous)), char and script(char))
-                self._in_script.add(char and script(char), char)
-        self.step = lru_cache(maxsize=2**18)(self._step)
+    def __init__(self, forms: Sequence[str], tags: Integers) -> None:
+        previous, chars = _bigrams(forms)
+        tags, kinds = tags.repeat(arrays.lengths_of(forms) + 1), _scripts_of(chars)
+        places = 2 * tags + (previous != _SPACE)
+        self._bigrams = Distribution(tags << CODE_BITS | previous, chars)
+        self._unigrams, self._scripts = Distribution(places, chars), Distribution(places, kinds)
+        self._in_script = Distribution(kinds, chars)
 
-    def _step(self, tag: str, previous: str, char: str) -> float:
-        """The empty string stands before the first syllable and after the last."""
-        place, kind = (tag, bool(previous)), char and script(char)
-        anywhere = self._in_script.probability(kind, char, 1 / _ALPHABET_SIZE)
-        by_script = self._scripts.probability(place, kind, 0.01) * anywhere
-        unigram = self._unigrams.probability(place, char, by_script)
-        return self._bigrams.probability((tag, previous), char, unigram)
-
-    def probability(self, form: str, tag: str) -> float:
-        probability, previous = 1.0, ""
-        for char in form:
-            probability *= self.step(tag, previous, char)
-            previous = char
+    def probabilities(self, forms: Sequence[str], tags: Integers) -> Floats:
+        """A row for each form, and a column for each tag."""
+        previous, chars = _bigrams(forms)
+        pairs, which = np.unique(previous << CODE_BITS | chars, return_inverse=True)
+        previous, chars = np.divmod(pairs, 2**CODE_BITS)
+        # What does not depend on the character before is worked out once for each character.
+        singles, single = np.unique(2 * chars + (previous != _SPACE), return_inverse=True)
+        alone, tags = singles // 2, tags[:, None]
+        places, kinds = 2 * tags + singles % 2, _scripts_of(alone)
+        anywhere = self._in_script.probability(kinds, alone, 1 / _ALPHABET_SIZE)
+        by_script = self._scripts.probability(places, kinds, 0.01) * anywhere
+        unigrams = self._unigrams.probability(places, alone, by_script)[:, single]
+        steps = self._bigrams.probability(tags << CODE_BITS | previous, chars, unigrams)
+        starts = arrays.starts_of(arrays.lengths_of(forms) + 1)
         # Long addresses would underflow, and then have no analysis at all.
-        return max(probability * self.step(tag, previous, ""), 1e-100)
+        return np.multiply.reduceat(steps.T[which], starts).clip(min=1e-100)
 
 
 class MorphemeModel:
-    """P(morpheme | the one before it), within an eojeol."""
+    """P(morpheme | the one before it), within an eojeol.
+
+    Morphemes are numbered from EDGE. After the known ones comes an unseen one for each tag.
+    """
 
     def __init__(self, analyses: Counter[Analysis]) -> None:
-        self._forms, self._tag_pairs = Distribution(), Distribution()
-        self._tags_after, self._forms_after = Distribution(), Distribution()
-        self.tags_of: dict[str, list[str]] = defaultdict(list)
-        morphemes: Counter[Morpheme] = Counter()
-        for analysis, count in analyses.items():
-            for previous, (form, tag) in pairwise([EDGE, *analysis, EDGE]):
-                morphemes[form, tag] += count
-                self._forms.add(tag, form, count)
-                self._tag_pairs.add(previous[1], tag, count)
-                self._tags_after.add(previous, tag, count)
-                self._forms_after.add((previous, tag), form, count)
-        del morphemes[EDGE]
-        for form, tag in morphemes:
-            self.tags_of[form].append(tag)
-        self.prefixes = {form[:end] for form in self.tags_of for end in range(1, len(form) + 1)}
-        self._open_tags = _open_tags(morphemes)
-        self._syllables = SyllableModel(morphemes)
-        self.emission = lru_cache(maxsize=2**17)(self._emission)
-        self.unseen_emissions = lru_cache(maxsize=2**14)(self._unseen_emissions)
-        self.transition = lru_cache(maxsize=2**17)(self._transition)
-        self.step = lru_cache(maxsize=2**18)(self._step)
-        self.opening = lru_cache(maxsize=2**17)(self._opening)
+        morphemes, tags = Numbering([EDGE]), Numbering[str]()
+        chained = morphemes(chain([EDGE], *((*analysis, EDGE) for analysis in analyses)))
+        counts = arrays.integers(analyses.values()).repeat(arrays.lengths_of(analyses) + 1)
+        self.known = morphemes.keys
+        known_tags = tags(tag for _, tag in self.known)
+        self.tags = tags.keys
+        self.tag_of = np.concatenate([known_tags, np.arange(len(tags))])
+        self.numbers_of: dict[str, list[int]] = defaultdict(list)
+        for number, (form, _) in enumerate(self.known[1:], start=1):
+            self.numbers_of[form].append(number)
+        self.prefixes = {form[:end] for form in self.numbers_of for end in range(1, len(form) + 1)}
+        self._open_tags = _open_tags(self.known[1:], self.tags)
 
-    def _emission(self, form: str, tag: str) -> float:
-        return self._forms.probability(tag, form, self._syllables.probability(form, tag))
+        forms = [form for form, _ in self.known]
+        self._syllables = SyllableModel(forms[1:], known_tags[1:])
+        previous, following = chained[:-1], chained[1:]
+        self._forms = Distribution(known_tags[following], following, counts)
+        spelled = np.ones(len(forms))
+        for tag in np.arange(1, len(tags))[:, None]:
+            (own,) = np.nonzero(known_tags == tag)
+            spelled[own] = self._syllables.probabilities([forms[at] for at in own], tag)[:, 0]
+        self.emissions = self._forms.probability(known_tags, np.arange(len(forms)), spelled)
+        self._count_steps(previous, following, counts)
 
-    def _unseen_emissions(self, form: str) -> list[tuple[str, float]]:
-        tags = self._open_tags.get(script(form[0]), self._open_tags[""])
-        known = self.tags_of.get(form, ())
-        return [(tag, self._emission(form, tag)) for tag in tags if tag not in known]
+    def _count_steps(self, previous: Integers, following: Integers, counts: Integers) -> None:
+        """A step's probability is linear in its morpheme's emission, so the terms are tabled."""
+        tag_of, width = self.tag_of, len(self.tags)
+        tags, each_tag, each = tag_of[following], np.arange(width), np.arange(len(tag_of))[:, None]
+        tag_pairs = Distribution(tag_of[previous], tags, counts)
+        by_tag = tag_pairs.probability(each_tag[:, None], each_tag, 0.001)[tag_of]
+        transitions = Distribution(previous, tags, counts).probability(each, each_tag, by_tag)
+        forms_after = Distribution(previous * width + tags, following, counts)
+        self.closings = transitions[:, 0].copy()
+        self._openings = transitions * forms_after.trust(each * width + each_tag)
+        self._pairs = np.unique(previous * len(tag_of) + following)
+        first, second = np.divmod(self._pairs, len(tag_of))
+        seen = forms_after.probability(first * width + tag_of[second], second, 0.0)
+        self._pair_shares = transitions[first, tag_of[second]] * seen
 
-    def _transition(self, previous: Morpheme, tag: str) -> float:
-        by_tag = self._tag_pairs.probability(previous[1], tag, 0.001)
-        return self._tags_after.probability(previous, tag, by_tag)
+    def steps(self, previous: Integers, morphemes: Integers, emissions: Floats) -> Floats:
+        steps = self._openings.take(previous * len(self.tags) + self.tag_of[morphemes]) * emissions
+        (known,) = np.nonzero(np.maximum(previous, morphemes) < len(self.known))
+        pairs = previous[known] * len(self.tag_of) + morphemes[known]
+        steps[known] += arrays.look_up(self._pairs, self._pair_shares, pairs)
+        return steps
 
-    def _step(self, previous: Morpheme, morpheme: Morpheme) -> float:
-        form, tag = morpheme
-        in_place = self._forms_after.probability((previous, tag), form, self.emission(form, tag))
-        return self.transition(previous, tag) * in_place
+    def unseen_emissions(self, forms: Sequence[str]) -> Floats:
+        """A row for each form and a column for each tag: zero if it is not tried, or is known."""
+        kinds = _scripts_of(arrays.integers(ord(form[0]) for form in forms))
+        emissions = np.zeros((len(forms), len(self.tags)))
+        for kind in np.unique(kinds).tolist():
+            (rows,) = np.nonzero(kinds == kind)
+            tags = self._open_tags.get(_SCRIPTS[kind], self._open_tags[""])
+            spelled = self._syllables.probabilities([forms[at] for at in rows.tolist()], tags)
+            emissions[rows[:, None], tags] = spelled * self._forms.trust(tags)
+        known = [self.numbers_of.get(form, ()) for form in forms]
+        its_tags = self.tag_of[arrays.integers(chain.from_iterable(known))]
+        emissions[arrays.owners_of(arrays.lengths_of(known)), its_tags] = 0
+        return emissions
 
-    def _opening(self, previous: Morpheme, tag: str) -> float:
-        """The step to any unseen morpheme of this tag, less that morpheme's emission."""
-        backoff = self._forms_after.probability((previous, tag), None, 1.0)
-        return self.transition(previous, tag) * backoff
 
-
-def _open_tags(morphemes: Iterable[Morpheme]) -> dict[str, list[str]]:
+def _open_tags(morphemes: Sequence[Morpheme], names: list[str]) -> dict[str, Integers]:
     """For each script, the tags that an unseen morpheme is tried with: those with most forms."""
     forms: dict[str, Counter[str]] = defaultdict(Counter)
     for form, tag in morphemes:
         forms[script(form[0])][tag] += 1
         forms[""][tag] += 1
     return {
-        kind: [tag for tag, count in tags.most_common(7) if count >= 0.01 * tags.total()]
-        or [tags.most_common(1)[0][0]]
+        kind: arrays.integers(
+            names.index(tag)
+            for rank, (tag, count) in enumerate(tags.most_common(7))
+            if count >= 0.01 * tags.total() or not rank
+        )
         for kind, tags in forms.items()
     }

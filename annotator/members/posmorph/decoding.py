@@ -1,44 +1,75 @@
-"""From each syllable's likely labels to an eojeol's best analyses."""
+"""From each syllable's likely labels to each eojeol's best analyses."""
 
-from collections import defaultdict
+import math
 from collections.abc import Sequence
-from operator import itemgetter
+from functools import lru_cache
+from typing import NamedTuple
 
-from annotator.alignment import Label, Piece, assemble, realise
-from annotator.corpus import Analysis
-from annotator.ranking import MAX_CANDIDATES, Ranking, normalise
+import numpy as np
 
-_BEAM = 12
-# Paths this far behind the best are dropped.
-_PRUNING = 1e-6
+from annotator import arrays
+from annotator.alignment import COPY, Label, realise
+from annotator.arrays import CODE_BITS, Floats, Integers, Numbering
+from annotator.members.paths import Beam, Lattices, best_analyses, opening
+from annotator.ranking import Ranking
 
-Choices = Sequence[tuple[Label, float]]
+# The beam is so much wider than the number of analyses wanted.
+_SPARE_PATHS = 3
+_PRUNING = math.log(1e6)
+# Of a label that is tried only where none of the likely ones is well-formed.
+_LAST_RESORT = -1e3
+
+# What a label needs before it, besides a tag to go on with.
+_START, _ANYTHING, _ANY_TAG, _IMPOSSIBLE = "<start>", "<anything>", "", "<impossible>"
+_GOES_ON = Label("", ((False, _ANY_TAG, COPY),))
 
 
-def decode(word: str, choices: Sequence[Choices], fallback_tag: str) -> Ranking:
-    """Beam search that keeps only well-formed paths: a morpheme has one tag throughout."""
-    beam: list[tuple[float, str, tuple[Piece, ...]]] = [(1.0, "", ())]
-    for syllable, labels in zip(word, choices, strict=True):
-        longer = []
-        for label, probability in labels:
-            pieces = realise(label, syllable)
-            if pieces is None:
-                continue
-            continued = pieces[0][1] if pieces and not pieces[0][0] else None
-            longer += [
-                (score * probability, pieces[-1][1] if pieces else tag, path + pieces)
-                for score, tag, path in beam
-                if tag == continued or (continued is None and (pieces or tag))
-            ]
-        if not longer:
-            longer = [
-                (score, tag or fallback_tag, (*path, (not tag, tag or fallback_tag, syllable)))
-                for score, tag, path in beam
-            ]
-        longer.sort(key=itemgetter(0), reverse=True)
-        best = longer[0][0]
-        beam = [(s / best, tag, path) for s, tag, path in longer[:_BEAM] if s >= best * _PRUNING]
-    weights: dict[Analysis, float] = defaultdict(float)
-    for score, _, path in beam:
-        weights[assemble(path)] += score
-    return normalise(weights)[:MAX_CANDIDATES]
+class Choices(NamedTuple):
+    """A row for each likely label. The syllables are counted through all the words."""
+
+    syllables: Integers
+    labels: Integers
+    log_weights: Floats
+
+
+def decode(
+    words: Sequence[str], choices: Choices, labels: Sequence[Label], fallback_tag: str, most: int
+) -> list[Ranking]:
+    """Only well-formed paths are kept: a morpheme has one tag throughout."""
+    lengths, codes = arrays.lengths_of(words), arrays.code_points("".join(words))
+    resorts = len(labels) + (arrays.places_of(lengths) > 0)
+    labels = [*labels, Label("", ((True, fallback_tag, COPY),)), _GOES_ON]
+    syllables = np.append(choices.syllables, np.arange(len(codes)))
+    numbers = np.append(choices.labels, resorts)
+    weights = np.append(choices.log_weights, np.full(len(codes), _LAST_RESORT))
+    order = syllables.argsort(kind="stable")
+    syllables, numbers, weights = syllables[order], numbers[order], weights[order]
+
+    keys, kinds = np.unique(numbers << CODE_BITS | codes[syllables], return_inverse=True)
+    its_labels = map(labels.__getitem__, (keys >> CODE_BITS).tolist())
+    effects = map(_effect, its_labels, map(chr, (keys % 2**CODE_BITS).tolist()))
+    needed, left, texts = zip(*effects, strict=True)
+    states = Numbering([_START, _ANYTHING, _ANY_TAG])
+    start, anything, any_tag = range(3)
+    needs, leaves, spellings = states(needed)[kinds], states(left)[kinds], arrays.objects(texts)
+
+    def step(before: Integers, arcs: Integers) -> tuple[Floats, Integers]:
+        need, after = needs[arcs], leaves[arcs]
+        fits = (need == before) | (need == anything) | (need == any_tag) & (before != start)
+        return np.where(fits, weights[arcs], -np.inf), np.where(after == any_tag, before, after)
+
+    sources = syllables + arrays.owners_of(lengths)[syllables]
+    nodes = lengths + 1
+    lattices = Lattices(arrays.places_of(nodes), nodes.cumsum() - 1, sources, sources + 1)
+    beam = Beam(most + _SPARE_PATHS, _PRUNING, most)
+    return best_analyses(lattices, step, lambda arcs: spellings[kinds[arcs]], beam)
+
+
+@lru_cache(maxsize=2**17)
+def _effect(label: Label, syllable: str) -> tuple[str, str, str]:
+    """What the label needs before it, the tag that it leaves open, and its text."""
+    pieces = realise(label, syllable)
+    if not pieces:
+        return _IMPOSSIBLE if pieces is None else _ANY_TAG, _ANY_TAG, ""
+    text = "".join([opening(tag) + char if begins else char for begins, tag, char in pieces])
+    return _ANYTHING if pieces[0][0] else pieces[0][1], pieces[-1][1], text

@@ -4,15 +4,18 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, starmap
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from torch import Tensor
 
+from annotator import arrays
 from annotator.alignment import Label, align, label_from_json
+from annotator.arrays import CODE_BITS, Integers, Numbering
 from annotator.corpus import Analysis
-from annotator.examples import Example, windows
+from annotator.examples import Example, count_sightings, windows, words_of
 from annotator.hangul import decompose, is_syllable
 from annotator.members.neural import Tables
 from annotator.members.posmorph.labelling import Labeller
@@ -21,72 +24,94 @@ from annotator.text import script
 
 NO_LABEL = -1
 KIWI_COLUMNS, MECAB_COLUMNS = slice(8, 12), slice(12, 16)
+_PLACES = [f"{before}{after}" for before in range(3) for after in range(3)]
 
-# A word, and Kiwi's and mecab's analyses of it if the tagger reads them.
-Reading = tuple[str, tuple[Analysis, ...]]
+# A feature's values, and which of them each syllable has.
+Column = tuple[Sequence[str], Integers]
+
+
+class Window(NamedTuple):
+    start: int
+    length: int
+    vectors: Tensor | None
 
 
 @dataclass(slots=True)
-class Window:
-    words: list[str]
+class Syllables:
     features: NDArray[np.int32]
-    # Kiwi's label for each syllable, where the tag set allows it.
-    hinted: list[Label | None]
-    # The same as label numbers.
-    hinted_ids: NDArray[np.int32]
-    # Gold label numbers, or NO_LABEL.
-    targets: NDArray[np.int32]
-    vectors: Tensor | None
-
-    def __len__(self) -> int:
-        return len(self.features)
+    # The numbers of Kiwi's label, where the tag set allows it, and of the gold's; or NO_LABEL.
+    hinted: Integers
+    targets: Integers
+    # The network's own, and after them those that only Kiwi has given.
+    labels: list[Label]
+    windows: list[Window]
 
 
-@lru_cache(maxsize=2**12)
-def _features(word: str, hints: tuple[Analysis, ...]) -> list[tuple[str, ...]]:
-    parts = [_spelling_features(word), *(_hint_features(word, hint) for hint in hints)]
-    return [
-        tuple([f"{column}:{value}" for column, value in enumerate(chain(*row))])
-        for row in zip(*parts, strict=True)
-    ]
+def _spelling_columns(words: list[str]) -> Iterator[Column]:
+    text = f" {' '.join(words)} "
+    codes, lengths = arrays.code_points(text), arrays.lengths_of(words)
+    at = np.flatnonzero(codes != ord(" "))
+    distinct, which = np.unique(codes[at], return_inverse=True)
+    for values in zip(*map(_character_features, distinct.tolist()), strict=True):
+        yield values, which
+    distinct, which = np.unique(codes[:-1] << CODE_BITS | codes[1:], return_inverse=True)
+    bigrams = [chr(pair >> CODE_BITS) + chr(pair % 2**CODE_BITS) for pair in distinct.tolist()]
+    yield bigrams, which[at - 1]
+    yield bigrams, which[at]
+    before = arrays.places_of(lengths)
+    yield _PLACES, 3 * before.clip(max=2) + (lengths.repeat(lengths) - before - 1).clip(max=2)
+    wholes = Numbering[str]()
+    which = wholes([word if len(word) <= 3 else "" for word in words])
+    yield wholes.keys, which.repeat(lengths)
 
 
-def _spelling_features(word: str) -> Iterator[tuple[str, ...]]:
-    padded, whole = f" {word} ", word if len(word) <= 3 else ""
-    for at, char in enumerate(word):
-        jamo = decompose(char) if is_syllable(char) else script(char)[:2]
-        place = f"{min(at, 2)}{min(len(word) - at - 1, 2)}"
-        bigrams = padded[at : at + 2], padded[at + 1 : at + 3]
-        yield char, jamo[0], jamo[1], jamo[2:], *bigrams, place, whole
+@lru_cache(maxsize=2**14)
+def _character_features(code: int) -> tuple[str, ...]:
+    char = chr(code)
+    jamo = decompose(char) if is_syllable(char) else script(char)[:2]
+    return char, jamo[0], jamo[1], jamo[2:]
 
 
-def _hint_features(word: str, hint: Analysis) -> Iterator[tuple[str, ...]]:
+@lru_cache(maxsize=2**15)
+def _hint_features(word: str, hint: Analysis) -> list[tuple[str, ...]]:
     owners = [morpheme for morpheme in hint for _ in morpheme[0]]
-    restored = 0
+    restored, rows = 0, []
     for label in align(word, hint):
-        form, tag = owners[min(restored, len(owners) - 1)]
+        rows.append(_label_features(label, *owners[min(restored, len(owners) - 1)]))
         restored += len(label.pieces)
-        last_tag = label.pieces[-1][1] if label.pieces else ""
-        yield str(tuple(label)), f"{tag}{min(len(form), 4)}", last_tag, f"{form}/{tag}"
+    return rows
 
 
-def _readings(example: Example) -> list[Reading]:
-    hints: list[tuple[Analysis, ...]] = [(hint.kiwi[0][0], hint.mecab) for hint in example.hints]
-    return list(zip(example.words, hints or [()] * len(example.words), strict=True))
+@lru_cache(maxsize=2**16)
+def _label_features(label: Label, form: str, tag: str) -> tuple[str, ...]:
+    last_tag = label.pieces[-1][1] if label.pieces else ""
+    return str(tuple(label)), f"{tag}{min(len(form), 4)}", last_tag, f"{form}/{tag}"
+
+
+def _hints_of(examples: Sequence[Example]) -> list[list[Analysis]]:
+    """Kiwi's and mecab's analysis of each word, if the tagger reads them."""
+    hints = [hint for example in examples for hint in example.hints]
+    return [[hint.kiwi[0][0] for hint in hints], [hint.mecab for hint in hints]] if hints else []
+
+
+def _columns(examples: Sequence[Example]) -> Iterator[tuple[list[str], Integers]]:
+    words = words_of(examples)
+    columns = list(_spelling_columns(words))
+    for hints in _hints_of(examples):
+        rows = Numbering[tuple[str, ...]]()
+        which = rows(chain.from_iterable(map(_hint_features, words, hints)))
+        columns += [(values, which) for values in zip(*rows.keys, strict=True)]
+    for number, (values, which) in enumerate(columns):
+        yield list(map(f"{number}:".__add__, values)), which
 
 
 def survey(examples: Sequence[Example], labeller: Labeller) -> dict[str, list]:
     """The features and the labels that a tagger learns from these examples."""
-    readings: Counter[Reading] = Counter()
-    labels: dict[Label, None] = {}
-    for example in examples:
-        for reading, gold in zip(_readings(example), example.gold, strict=True):
-            readings[reading] += 1
-            if gold:
-                labels.update(dict.fromkeys(labeller(reading[0], gold)))
     features: Counter[str] = Counter()
-    for reading, count in readings.items():
-        features.update(list(chain(*_features(*reading))) * min(count, 2))
+    for names, which in _columns(examples):
+        for name, count in zip(names, np.bincount(which).tolist(), strict=False):
+            features[name] += count
+    labels = dict.fromkeys(chain.from_iterable(starmap(labeller, count_sightings(examples))))
     return {"features": repeated(features), "labels": list(map(tuple, labels))}
 
 
@@ -94,35 +119,40 @@ class Reader:
     def __init__(self, tables: Tables, labeller: Labeller) -> None:
         self.features = Vocabulary(tables["features"])
         self.labels = list(map(label_from_json, tables["labels"]))
-        self._label_ids = {label: number for number, label in enumerate(self.labels)}
         self._tags, self._labeller = frozenset(tables["tags"]), labeller
-        self._encode_word = lru_cache(maxsize=2**15)(self._encode_word_once)
 
-    def windows(self, example: Example) -> Iterator[Window]:
-        readings, start = _readings(example), 0
-        for window in windows(example.words):
-            words = example.words[window]
-            encoded = [self._encode_word(*reading) for reading in readings[window]]
-            hinted = [label for _, labels in encoded for label in labels]
-            targets = [
-                label
-                for word, analysis in zip(words, example.gold[window], strict=False)
-                for label in (self._labeller(word, analysis) if analysis else [None] * len(word))
-            ]
-            features = np.concatenate([rows for rows, _ in encoded])
-            syllables = slice(start, start := start + len(features))
-            vectors = None if example.vectors is None else example.vectors[syllables]
-            yield Window(
-                words, features, hinted, self._number(hinted), self._number(targets), vectors
-            )
+    def read(self, examples: Sequence[Example]) -> Syllables:
+        features = np.stack(
+            [
+                np.array(self.features.numbers(names), np.int32)[which]
+                for names, which in _columns(examples)
+            ],
+            axis=1,
+        )
+        words, labels = words_of(examples), Numbering[Label | None]([None, *self.labels])
 
-    def _number(self, labels: list[Label | None]) -> NDArray[np.int32]:
-        numbers = [self._label_ids.get(label, NO_LABEL) if label else NO_LABEL for label in labels]
-        return np.array(numbers, dtype=np.int32)
+        def numbers(analyses: Sequence[Analysis | None]) -> Integers:
+            if not analyses:
+                return np.full(len(features), NO_LABEL)
+            return labels(chain.from_iterable(map(self._labels, words, analyses))) + NO_LABEL
 
-    def _encode_word_once(
-        self, word: str, hints: tuple[Analysis, ...]
-    ) -> tuple[NDArray[np.int32], Sequence[Label | None]]:
-        rows = np.array(list(map(self.features.numbers, _features(word, hints))), np.int32)
-        usable = hints and all(tag in self._tags for _, tag in hints[0])
-        return rows, self._labeller(word, hints[0]) if usable else [None] * len(word)
+        hinted = numbers(next(iter(_hints_of(examples)), []))
+        targets = numbers([analysis for example in examples for analysis in example.gold])
+        return Syllables(
+            features, hinted, targets, list(filter(None, labels.keys)), list(_windows(examples))
+        )
+
+    def _labels(self, word: str, analysis: Analysis | None) -> Sequence[Label | None]:
+        is_usable = analysis and self._tags.issuperset([tag for _, tag in analysis])
+        return self._labeller(word, analysis) if analysis and is_usable else [None] * len(word)
+
+
+def _windows(examples: Sequence[Example]) -> Iterator[Window]:
+    start = 0
+    for example in examples:
+        first = start
+        for part in windows(example.words):
+            length, at = sum(map(len, example.words[part])), start - first
+            vectors = None if example.vectors is None else example.vectors[at : at + length]
+            yield Window(start, length, vectors)
+            start += length

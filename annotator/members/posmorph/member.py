@@ -1,37 +1,45 @@
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
-from itertools import islice
+import math
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import asdict, replace
 from typing import Self
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 
+from annotator.arrays import Integers, among_first, integers
+from annotator.batching import by_length
 from annotator.conventions import Conventions
-from annotator.examples import Example, count_sightings
+from annotator.devices import mixed_precision
+from annotator.examples import Example, count_sightings, words_of
 from annotator.members.neural import Neural
 from annotator.members.posmorph import training
 from annotator.members.posmorph.batching import collate
 from annotator.members.posmorph.decoding import Choices, decode
-from annotator.members.posmorph.features import NO_LABEL, Reader, Window, survey
-from annotator.members.posmorph.labelling import labeller_for
+from annotator.members.posmorph.features import NO_LABEL, Reader, Syllables, Window, survey
+from annotator.members.posmorph.labelling import Labeller, labeller_for
 from annotator.members.posmorph.network import Network
 from annotator.members.posmorph.settings import PAPER, Settings
 from annotator.progress import Progress
-from annotator.ranking import Ranking
+from annotator.ranking import MAX_CANDIDATES, Ranking
 from annotator.syllable_labels import count_variants
 
 _BATCH_SYLLABLES = 4_000
-_LABELS_PER_SYLLABLE = 8
-_LEAST_PROBABILITY = 1e-5
+# The rate is a share of that of training afresh.
+_UPDATE_EPOCHS, _UPDATE_RATE = 6, 0.3
+# For each syllable: so many labels at most, and none this far behind its best.
+_MOST_LABELS, _LEAST_LOG_ODDS = 8, math.log(1e-5)
 
 
 class Posmorph(Neural[Settings, Network]):
     settings_class = Settings
     defaults = asdict(Settings())
     presets = PAPER
-    reads_hints = True
+    reads_hints = is_updatable = True
 
     def _build(self) -> Network:
-        self._reader = Reader(self._tables, labeller_for(self._settings, self._tables["variants"]))
+        self._reader = Reader(self._tables, self._labeller())
         sizes = len(self._reader.features), len(self._reader.labels), self._tables["vector_size"]
         return Network(self._settings, *sizes)
 
@@ -54,12 +62,35 @@ class Posmorph(Neural[Settings, Network]):
             "vector_size": vectors[0].shape[1] if vectors else 0,
         }
         member = cls(chosen, tables)
+        member._network.draw_embeddings(chosen.seed)
         if member._network.reader is not None:
             member._network.reader.standardise(torch.cat(vectors).float())
-        windows = [window for example in examples for window in member._reader.windows(example)]
-        checked = [window for window in windows if (window.targets != NO_LABEL).any()]
-        training.train(member._network, checked, chosen, progress)
+        training.train(member._network, member._reader.read(examples), chosen, progress)
         return member
+
+    def updated(
+        self,
+        everything: Sequence[Example],
+        study: Sequence[Example],
+        conventions: Conventions,
+        progress: Progress,
+    ) -> Self:
+        study, labeller = list(map(self._visible, study)), self._labeller()
+        features, labels = self._tables["features"], list(map(tuple, self._reader.labels))
+        found = survey(study, labeller)
+        tables = self._tables | {
+            "features": list(dict.fromkeys([*features, *found["features"]])),
+            "labels": list(dict.fromkeys([*labels, *found["labels"]])),
+        }
+        member = type(self)(self._settings, tables)
+        member._network.continue_from(self._network)
+        rate = _UPDATE_RATE * self._settings.learning_rate
+        settings = replace(self._settings, epochs=_UPDATE_EPOCHS, learning_rate=rate)
+        training.train(member._network, member._reader.read(study), settings, progress)
+        return member
+
+    def _labeller(self) -> Labeller:
+        return labeller_for(self._settings, self._tables["variants"])
 
     @classmethod
     def _visible(cls, example: Example) -> Example:
@@ -68,42 +99,50 @@ class Posmorph(Neural[Settings, Network]):
         return Example(example.words, hints, vectors, example.gold)
 
     def rank(self, examples: Sequence[Example]) -> list[Ranking]:
-        windows = [w for e in examples for w in self._reader.windows(self._visible(e))]
-        ranked = self._batcher.map(self._rank_windows, windows, len, _BATCH_SYLLABLES)
-        return [ranking for rankings in ranked for ranking in rankings]
+        if not (words := words_of(examples)):
+            return []
+        syllables = self._reader.read([replace(self._visible(e), gold=[]) for e in examples])
 
-    def _rank_windows(self, windows: list[Window]) -> list[list[Ranking]]:
-        fallback_tag = self._tables["tags"][0]
-        return [
-            [decode(word, list(islice(choices, len(word))), fallback_tag) for word in window.words]
-            for window, choices in zip(windows, self._choices(windows), strict=True)
-        ]
+        def choose(parts: list[list[Window]]) -> list[Choices]:
+            return [self._choices(syllables, part) for part in parts]
+
+        windows, found = syllables.windows, []
+        for group in by_length([window.length for window in windows], _BATCH_SYLLABLES):
+            found += self._batcher.in_parts(choose, [windows[index] for index in group])
+        choices = Choices(*map(np.concatenate, zip(*found, strict=True)))
+        fallback_tag, most = self._tables["tags"][0], self._settings.candidates
+        return decode(words, choices, syllables.labels, fallback_tag, min(most, MAX_CANDIDATES))
 
     @torch.inference_mode()
-    def _choices(self, windows: list[Window]) -> Iterator[Iterator[Choices]]:
-        """For each window, the likely labels of each syllable."""
-        batch = collate(windows, self._device)
-        # In full precision, so that a threshold found on one machine holds on another.
-        probabilities = self._network(batch).exp()
+    def _choices(self, syllables: Syllables, windows: list[Window]) -> Choices:
+        batch = collate(syllables, windows, self._device)
+        with mixed_precision(self._device) if self._settings.half_precision else nullcontext():
+            logits, hinted = self._network(batch).flatten(0, 1).float(), batch.hinted.flatten()
+        from_kiwi = len(self._reader.labels)
         # Where Kiwi's label is one of ours, the two ways of giving it count as one.
-        known = batch.hinted_ids != NO_LABEL
-        moved = probabilities[..., -1] * known
-        probabilities.scatter_add_(-1, batch.hinted_ids.clamp(min=0)[..., None], moved[..., None])
-        probabilities[..., -1] -= moved
-        top = probabilities.topk(min(_LABELS_PER_SYLLABLE, probabilities.shape[-1]))
-        return map(self._label_choices, windows, top.indices.tolist(), top.values.tolist())
+        (ours,) = ((hinted != NO_LABEL) & (hinted < from_kiwi)).nonzero(as_tuple=True)
+        logits[ours, hinted[ours]] = logits[ours, hinted[ours]].logaddexp(logits[ours, from_kiwi])
+        logits[ours, from_kiwi] = -torch.inf
+        logits -= logits.amax(1, keepdim=True)
+        flat = logits.cpu().numpy().ravel()
+        likely = _likeliest(flat, from_kiwi + 1)
+        cells, labels = np.divmod(likely, from_kiwi + 1)
+        rows, steps = np.divmod(cells, batch.hinted.shape[1])
+        is_real = steps < integers(window.length for window in windows)[rows]
+        at = (integers(window.start for window in windows)[rows] + steps)[is_real]
+        labels = np.where(labels[is_real] == from_kiwi, syllables.hinted[at], labels[is_real])
+        return Choices(at, labels, flat[likely[is_real]].astype(float))
 
-    def _label_choices(
-        self, window: Window, numbers: list[list[int]], probabilities: list[list[float]]
-    ) -> Iterator[Choices]:
-        labels = self._reader.labels
-        for hinted, row, weights in zip(window.hinted, numbers, probabilities, strict=False):
-            yield [
-                (label, weight)
-                for number, weight in zip(row, weights, strict=True)
-                if weight >= _LEAST_PROBABILITY
-                and (label := labels[number] if number < len(labels) else hinted)
-            ]
+
+def _likeliest(log_odds: NDArray[np.float32], width: int) -> Integers:
+    """The indexes of each row's likely labels. This is several times faster than torch's top-k."""
+    likely = np.flatnonzero(log_odds > _LEAST_LOG_ODDS)
+    rows, labels = np.divmod(likely, width)
+    # As integers, the bits of negative floats rise as the floats fall.
+    losses = log_odds[likely].view(np.int32).astype(np.int64) & 2**31 - 1
+    keys = np.sort((rows << 31 | losses) * width + labels)
+    rows = keys // width >> 31
+    return (rows * width + keys % width)[among_first(rows, _MOST_LABELS)]
 
 
 class Plain(Posmorph):

@@ -4,7 +4,9 @@ import torch
 from torch import Tensor, nn
 
 from annotator.members.posmorph.batching import Batch
+from annotator.members.posmorph.features import NO_LABEL
 from annotator.members.posmorph.settings import Settings
+from annotator.members.vocabulary import UNKNOWN
 from annotator.networks import BothWays, dropped
 
 _FARTHEST_OFFSET = 16
@@ -64,8 +66,9 @@ class Network(nn.Module):
         self, settings: Settings, feature_count: int, label_count: int, vector_size: int
     ) -> None:
         super().__init__()
-        self.embedding = nn.EmbeddingBag(feature_count, settings.width, mode="sum")
-        nn.init.normal_(self.embedding.weight, std=0.1)
+        # Left empty, because drawing so many weights would double the time that loading takes.
+        weights = torch.empty(feature_count, settings.width)
+        self.embedding = nn.EmbeddingBag.from_pretrained(weights, freeze=False, mode="sum")
         self.reader = VectorReader(vector_size, settings.width) if vector_size else None
         self.dropout = settings.dropout
         self.transformer = nn.ModuleList(
@@ -77,8 +80,27 @@ class Network(nn.Module):
         # and can give labels that its own gold never showed.
         self.output = nn.Linear(2 * settings.lstm_width + settings.width, label_count + 1)
 
+    @torch.no_grad()
+    def draw_embeddings(self, seed: int) -> None:
+        weights = self.embedding.weight
+        weights.copy_(
+            0.1 * torch.randn(weights.shape, generator=torch.Generator().manual_seed(seed))
+        )
+
+    @torch.no_grad()
+    def continue_from(self, smaller: "Network") -> None:
+        """New features start as the unknown one, and new labels as unlikely."""
+        state, old = self.state_dict(), smaller.state_dict()
+        state["embedding.weight"][:] = old["embedding.weight"][UNKNOWN]
+        state["output.weight"].zero_()
+        state["output.bias"].fill_(-3)
+        for name, weights in old.items():
+            if name.startswith("output."):
+                state[name][-1], weights = weights[-1], weights[:-1]
+            state[name][: len(weights)] = weights
+
     def forward(self, batch: Batch, chance: torch.Generator | None = None) -> Tensor:
-        """Log probabilities of the labels. Dropout draws from `chance`, and is off without it."""
+        """The logits of the labels. Dropout draws from `chance`, and is off without it."""
         count, length, _ = batch.features.shape
         present = torch.arange(length, device=batch.lengths.device) < batch.lengths[:, None]
         embedded = self.embedding(batch.features.flatten(0, 1)).view(count, length, -1)
@@ -89,6 +111,6 @@ class Network(nn.Module):
             states = layer(states, present)
         for layer in self.lstm:
             states = dropped(layer(states, batch.lengths), self.dropout, chance)
-        logits = self.output(torch.cat([states, embedded], dim=-1)).float()
-        logits[..., -1] -= 1e4 * ~batch.has_hint
-        return torch.log_softmax(logits, dim=-1)
+        logits = self.output(torch.cat([states, embedded.to(states.dtype)], dim=-1))
+        logits[..., -1] -= 1e4 * (batch.hinted == NO_LABEL)
+        return logits

@@ -1,11 +1,18 @@
 from dataclasses import dataclass
 
 from annotator.members.settings import NetworkSettings
+from annotator.ranking import MAX_CANDIDATES
 
 
 @dataclass(frozen=True)
 class Settings(NetworkSettings):
-    may_be_zero = ("transformer_layers", "learned_alignment", "copy_hangul", "copy_others")
+    may_be_zero = (
+        "transformer_layers",
+        "learned_alignment",
+        "copy_hangul",
+        "copy_others",
+        "half_precision",
+    )
     divided_by_heads = ("width",)
 
     width: int = 160
@@ -19,6 +26,10 @@ class Settings(NetworkSettings):
     # Which characters a label may copy. Otherwise it spells them out.
     copy_hangul: int = 1
     copy_others: int = 1
+    # Each eojeol gets at most so many.
+    candidates: int = MAX_CANDIDATES
+    # For tagging. It is three times as fast, but its figures differ slightly between machines.
+    half_precision: int = 0
     dropout: float = 0.4
     feature_dropout: float = 0.2
     hint_dropout: float = 0.25

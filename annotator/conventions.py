@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
-from itertools import pairwise
 from typing import Any, Self
 
 from annotator import tagsets
@@ -15,6 +14,7 @@ HA_PAST_SPELLINGS = ("았", "였", "었")
 _NIKL_DETERMINERS = ("MMA", "MMD", "MMN")
 # A spelling rarer than this is a slip, not a convention.
 _LEAST_SHARE = 0.02
+_MOST_UNREAD = 100_000
 
 
 @dataclass(frozen=True)
@@ -34,24 +34,39 @@ class Survey:
     """Counts, over checked eojeols, what conventions are read from."""
 
     def __init__(self, sentences: Iterable[Sentence] = ()) -> None:
-        self.tags: Counter[str] = Counter()
+        self._tags: Counter[str] = Counter()
         self._after_ha: Counter[str] = Counter()
         self._contracted = 0
-        for eojeol in (eojeol for sentence in sentences for eojeol in sentence.eojeols):
-            if eojeol.checked:
-                self.add(eojeol.analysis)
+        # Analyses repeat, so they are counted first and read later.
+        self._unread: Counter[Analysis] = Counter()
+        for sentence in sentences:
+            self.add([eojeol.analysis for eojeol in sentence.eojeols if eojeol.checked])
 
-    def add(self, analysis: Analysis) -> None:
-        for _, tag in analysis:
-            self.tags[tag] += 1
-        for (stem, _), (ending, tag) in pairwise(analysis):
-            if stem.endswith("하") and ending in HA_PAST_SPELLINGS:
-                self._after_ha[ending] += 1
-            self._contracted += "ㅏ" <= ending[0] <= "ㅣ" and tag.startswith("E")
+    def add(self, analyses: list[Analysis]) -> None:
+        self._unread.update(analyses)
+        if len(self._unread) > _MOST_UNREAD:
+            self._read()
+
+    @property
+    def tags(self) -> Counter[str]:
+        self._read()
+        return self._tags
+
+    def _read(self) -> None:
+        for analysis, count in self._unread.items():
+            stem = ""
+            for form, tag in analysis:
+                self._tags[tag] += count
+                if form in HA_PAST_SPELLINGS and stem.endswith("하"):
+                    self._after_ha[form] += count
+                elif stem and "ㅏ" <= form[0] <= "ㅣ" and tag.startswith("E"):
+                    self._contracted += count
+                stem = form
+        self._unread.clear()
 
     def conventions(self) -> Conventions:
-        ha_past = max(HA_PAST_SPELLINGS, key=self._after_ha.__getitem__)
-        return Conventions(tagsets.closest(self.tags), ha_past)
+        tagset = tagsets.closest(self.tags)
+        return Conventions(tagset, max(HA_PAST_SPELLINGS, key=self._after_ha.__getitem__))
 
     def mixtures(self, own: Conventions) -> list[str]:
         """Warnings of conventions that are mixed, or that differ from the project's `own`."""

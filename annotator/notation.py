@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from annotator.corpus import Analysis
 from annotator.errors import GaryeoError, quote
@@ -15,6 +16,10 @@ is_tag = re.compile(_TAG).fullmatch
 _IS_FORM = re.compile(r"[^\s\x00\ud800-\udfff]+").fullmatch
 _SPACED_PLUS = re.compile(r"(?<=\S)\s+\+\s+")
 _PLUS_AFTER_TAG = re.compile(rf"(?<=.)(/(?:{_TAG}|\?))\s*\+\s*(?=.)")
+# The usual case, which needs no respelling and can be read in only one way.
+_PLAIN = rf"([^\s\x00\ud800-\udfff\u1100-\u11ff/+]++)/({_TAG})"
+_PLAIN_MORPHEME = re.compile(_PLAIN)
+_IS_PLAIN = re.compile(rf"{_PLAIN}(?:(?:\+{_PLAIN})*|(?: \+ {_PLAIN})*)").fullmatch
 _ANGLED_TAG = re.compile(rf"(?<=.)<({_TAG})>")
 # With the longest tag and a separator after each character.
 _LONGEST_NOTATION = 21 * MAX_ANALYSIS_CHARACTERS
@@ -24,7 +29,7 @@ UNTAGGED = "?"
 
 
 def format_analysis(analysis: Analysis) -> str:
-    return " + ".join([f"{form}/{tag}" for form, tag in analysis])
+    return " + ".join(map("/".join, analysis))
 
 
 def compact_analysis(analysis: Analysis, surface: str) -> str:
@@ -40,6 +45,7 @@ def split_formatted(notation: str) -> Analysis:
     return tuple([part.rpartition("/")[::2] for part in notation.split(" + ")])
 
 
+@lru_cache(maxsize=2**15)
 def parse_analysis(notation: str, surface: str) -> Analysis:
     """Read an analysis from a file or a keyboard: with or without spaces around the plus, or in
     the DPRK's way, as 학생<nn>들<tu>."""
@@ -48,6 +54,8 @@ def parse_analysis(notation: str, surface: str) -> Analysis:
         raise GaryeoError(gettext("{surface} has no analysis").format(surface=quote(surface)))
     if len(notation) > _LONGEST_NOTATION:
         raise _too_long()
+    if len(notation) <= MAX_ANALYSIS_CHARACTERS and "/" not in surface and _IS_PLAIN(notation):
+        return tuple(_PLAIN_MORPHEME.findall(notation))
     if notation.endswith(">") and len(pieces := _ANGLED_TAG.split(notation)) > 1 and not pieces[-1]:
         return checked_analysis(zip(pieces[:-1:2], pieces[1::2], strict=True))
     parts = _SPACED_PLUS.split(notation)

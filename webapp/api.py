@@ -1,3 +1,4 @@
+from functools import cache
 from typing import Any
 
 from drf_spectacular.utils import extend_schema_field
@@ -18,6 +19,19 @@ def validated(
     serializer = serializer_class(data=data, partial=request.method == "PATCH")
     serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)
+
+
+@cache
+def _reused(serializer_class: type[serializers.BaseSerializer]) -> serializers.BaseSerializer:
+    return serializer_class()
+
+
+def checked(serializer_class: Any, data: object) -> dict[str, Any]:
+    """For the busiest routes. Building a serializer's fields takes longer than using them."""
+    try:
+        return dict(_reused(serializer_class).run_validation(data))
+    except serializers.ValidationError as error:
+        raise serializers.ValidationError(serializers.as_serializer_error(error)) from None
 
 
 class IdField(serializers.IntegerField):

@@ -1,52 +1,102 @@
-"""Writes of many rows through `executemany`, several times faster than the ORM's bulk methods."""
+"""Writes beneath the ORM, several times faster. Values must be as the database takes them."""
 
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any
 
+import orjson
 from django.db import connection
-from django.db.models import Model, QuerySet
+from django.db.models import Field, Model, QuerySet
 from django.db.models.expressions import RawSQL
+
+Rows = Iterable[Sequence[Any]]
+
+# PostgreSQL plans `executemany` row by row, so from this many on it gets one statement.
+_MANY_ROWS = 50
+
+
+@cache
+def _field(model: type[Model], name: str) -> Field:
+    return next(field for field in model._meta.fields if field.name == name)
 
 
 def _columns(model: type[Model], fields: Sequence[str]) -> list[str]:
-    columns = {field.name: field.column for field in model._meta.fields}
-    return [connection.ops.quote_name(str(columns[name])) for name in fields]
+    return [f'"{_field(model, name).column}"' for name in fields]
 
 
-def _execute(statement: str, rows: Iterable[Sequence[Any]]) -> None:
+def _execute(statement: str, rows: Rows) -> None:
     if rows := list(rows):
         with connection.cursor() as cursor:
             cursor.executemany(statement, rows)
 
 
-def insert(
-    model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[Any]], suffix: str = ""
-) -> None:
-    columns, slots = ", ".join(_columns(model, fields)), ", ".join(["%s"] * len(fields))
-    _execute(f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({slots}) {suffix}", rows)
+def _goes_at_once(rows: list[Sequence[Any]]) -> bool:
+    return len(rows) >= _MANY_ROWS and connection.vendor == "postgresql"
+
+
+def insert(model: type[Model], fields: Sequence[str], rows: Rows, suffix: str = "") -> None:
+    target, rows = f"{model._meta.db_table} ({', '.join(_columns(model, fields))})", list(rows)
+    if suffix or not _goes_at_once(rows):
+        _execute(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))}) {suffix}", rows)
+        return
+    with (
+        connection.cursor() as cursor,
+        connection.wrap_database_errors,
+        cursor.copy(f"COPY {target} FROM STDIN") as copy,
+    ):
+        for row in rows:
+            copy.write_row(row)
+
+
+def upsert(model: type[Model], keys: Sequence[str], others: Sequence[str], rows: Rows) -> None:
+    """Insert rows of keys and others. Where the keys exist, the others are replaced."""
+    insert(model, (*keys, *others), rows, _on_conflict(model, keys, _replacing(model, others)))
 
 
 def add_up(
     model: type[Model],
     keys: Sequence[str],
-    rows: Iterable[Sequence[Any]],
+    rows: Rows,
     others: Sequence[str] = (),
     replace_others: bool = False,
 ) -> None:
     """Insert rows of keys, `count` and others. Where the keys exist, the count is added."""
     changes = [f'"count" = {model._meta.db_table}."count" + excluded."count"']
-    changes += [f"{name} = excluded.{name}" for name in _columns(model, others) if replace_others]
-    conflict = (
-        f"ON CONFLICT ({', '.join(_columns(model, keys))}) DO UPDATE SET {', '.join(changes)}"
-    )
-    insert(model, (*keys, "count", *others), rows, conflict)
+    changes += _replacing(model, others) if replace_others else []
+    insert(model, (*keys, "count", *others), rows, _on_conflict(model, keys, changes))
 
 
-def update(model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """Each row holds the new values, then the id."""
-    assignments = ", ".join(f"{column} = %s" for column in _columns(model, fields))
-    _execute(f"UPDATE {model._meta.db_table} SET {assignments} WHERE id = %s", rows)
+def _replacing(model: type[Model], fields: Sequence[str]) -> list[str]:
+    return [f"{column} = excluded.{column}" for column in _columns(model, fields)]
+
+
+def _on_conflict(model: type[Model], keys: Sequence[str], changes: list[str]) -> str:
+    return f"ON CONFLICT ({', '.join(_columns(model, keys))}) DO UPDATE SET {', '.join(changes)}"
+
+
+def update(model: type[Model], fields: Sequence[str], rows: Rows) -> None:
+    """Each row holds the new values, then the primary key."""
+    names, rows = [*fields, model._meta.pk.name], list(rows)
+    values, source = ["%s"] * len(names), ""
+    if _goes_at_once(rows):
+        types = (_field(model, name).cast_db_type(connection) for name in names)
+        values = [f"(cells->>{at})::{kind}" for at, kind in enumerate(types)]
+        source, rows = "FROM jsonb_array_elements(%s::jsonb) cells", [[orjson.dumps(rows).decode()]]
+    *changes, key = map("{} = {}".format, _columns(model, names), values)
+    _execute(f"UPDATE {model._meta.db_table} SET {', '.join(changes)} {source} WHERE {key}", rows)
+
+
+def increase(model: type[Model], fields: Sequence[str], rows: Rows) -> None:
+    """Each row holds the amounts to add, then the id."""
+    changes = ", ".join(f"{column} = {column} + %s" for column in _columns(model, fields))
+    _execute(f"UPDATE {model._meta.db_table} SET {changes} WHERE id = %s", rows)
+
+
+def delete(model: type[Model], keys: Iterable[int]) -> None:
+    """For rows that nothing refers to."""
+    (key,) = _columns(model, [model._meta.pk.name])
+    _execute(f"DELETE FROM {model._meta.db_table} WHERE {key} = %s", zip(keys, strict=True))
 
 
 def id_list(ids: Iterable[int]) -> RawSQL:

@@ -36,3 +36,12 @@ def where_set(field: str, name: str) -> models.Index:
     return models.Index(
         fields=[field], condition=models.Q(**{f"{field}__isnull": False}), name=name
     )
+
+
+class CappedCount(models.Subquery):
+    """How many rows there are, counting no further than `most`."""
+
+    template = "(SELECT COUNT(*) FROM (%(subquery)s) capped)"
+
+    def __init__(self, rows: models.QuerySet[Any], most: int) -> None:
+        super().__init__(rows.values(one=models.Value(1))[:most], models.IntegerField())

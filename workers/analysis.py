@@ -7,7 +7,8 @@ from webapp.jobs.models import Job
 from webapp.jobs.running import Run
 from workers.analyst import Analyst
 
-PORTION_SENTENCES = 150
+# Larger portions are analysed faster, and smaller ones are shared more evenly.
+PORTION_SENTENCES, _LARGEST_PORTION, _PORTIONS = 150, 600, 30
 
 
 def analyse(run: Run) -> str:
@@ -15,7 +16,8 @@ def analyse(run: Run) -> str:
     run.progress(_("Loading the model"), 0, 0)
     analyst.prepare(run.progress)
     ids = analyst.outdated_ids()
-    if not sharing.lead(run, _("Analysing"), ids, PORTION_SENTENCES, analyst.do_portion):
+    size = min(max(len(ids) // _PORTIONS, PORTION_SENTENCES), _LARGEST_PORTION)
+    if not sharing.lead(run, _("Analysing"), ids, size, analyst.do_portion):
         return _("Stopped, because the model, the conventions or the dictionary changed.")
     return analyst.finish(len(ids))
 

@@ -9,9 +9,11 @@ from annotator.evaluation import Pair
 from annotator.notation import split_formatted
 from annotator.progress import Progress, in_steps
 from annotator.rechecking import weigh_imported
+from annotator.text import raw_sentence
 from annotator.trials import Trials
+from webapp import bulk
 from webapp.corpus.loading import load_by_id
-from webapp.corpus.models import Document, Eojeol
+from webapp.corpus.models import Document, Eojeol, Sentence
 from webapp.corpus.tallies import totals
 from webapp.dictionary.terms import dictionary_of
 from webapp.learning import proposals
@@ -21,6 +23,7 @@ from workers.forgiving import Forgiving
 from workers.model_store import proposer_for
 
 _BATCH_SENTENCES = 300
+_URGENT_SENTENCES = 3_000
 
 
 class Analyst:
@@ -56,12 +59,20 @@ class Analyst:
     def outdated_ids(self) -> list[int]:
         """The sentences to analyse, the most urgent first."""
         project, model = self._project, self._basis.model
-        text = proposals.outdated(project, model).order_by("-pool", "priority")
-        gold = proposals.outdated_gold(project, model)
-        return [id for part in (gold, text) for id in part.values_list("id", flat=True)]
+        text = list(
+            proposals.outdated(project, model)
+            .order_by("-pool", "priority")
+            .values_list("id", flat=True)
+        )
+        gold = proposals.outdated_gold(project, model).values_list("id", flat=True)
+        # Neighbours share pages of the database, and words.
+        return [*gold, *text[:_URGENT_SENTENCES], *sorted(text[_URGENT_SENTENCES:])]
 
     def propose(self, sentence_ids: Sequence[int]) -> dict[int, list[corpus.Eojeol]]:
-        return self._propose_stored(load_by_id(sentence_ids))
+        texts = Sentence.objects.filter(id__in=bulk.id_list(sentence_ids)).order_by("id")
+        return self._propose_stored(
+            {id: raw_sentence(text) for id, text in texts.values_list("id", "text")}
+        )
 
     def propose_for(self, sentences: Sequence[corpus.Sentence]) -> list[list[corpus.Eojeol]]:
         return self._forgiving.propose(sentences)
@@ -75,7 +86,7 @@ class Analyst:
     ) -> dict[int, list[corpus.Eojeol]]:
         proposed = dict(zip(sentences, self.propose_for(list(sentences.values())), strict=True))
         to_check = Eojeol.objects.filter(
-            sentence__in=list(sentences),
+            sentence__in=bulk.id_list(sentences),
             sentence__document__kind=Document.Kind.PROPOSALS,
             imported__isnull=False,
         )
@@ -101,5 +112,5 @@ class Analyst:
     def finish(self, analysed: int) -> str:
         proposals.mark_if_complete(self._project, self._basis.model)
         return _("Analysed {sentences:,} sentences. {queued:,} eojeols are to review.").format(
-            sentences=analysed, queued=totals(self._project.documents.to_annotate()).queued
+            sentences=analysed, queued=totals(self._project).queued
         )

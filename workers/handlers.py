@@ -3,11 +3,14 @@
 from functools import partial
 from typing import Any
 
+from django.db.models import Q
 from django.utils.module_loading import import_string
 
+from webapp import bulk
 from webapp.jobs import sharing
 from webapp.jobs.models import Job
-from webapp.jobs.running import Handler, Run, run_waiting
+from webapp.jobs.running import Handler, Run, run_waiting, stopping
+from webapp.precedents import index
 
 _PATHS = {
     Job.Kind.IMPORT: "webapp.corpus.importing.import_document",
@@ -41,3 +44,12 @@ def attend(job_id: int) -> None:
         run_waiting(job.project_id, job.queue, HANDLERS)
         for shared in sharing.in_need_of_help().filter(project=job.project_id, queue=job.queue):
             sharing.assist(shared, import_string(_SHARED[shared.kind]))
+        _fill_search_index(job)
+
+
+def _fill_search_index(job: Job) -> None:
+    """It gives way to jobs. The worker that does the project's last one finishes it."""
+    own = Q(project=job.project, status__in=Job.ACTIVE)
+    waiting = Job.objects.filter(own | Q(queue=job.queue, status=Job.Status.QUEUED))
+    while not (stopping.is_set() or waiting.exists()) and index.add_some(job.project):
+        bulk.let_others_write()

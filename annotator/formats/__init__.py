@@ -7,7 +7,7 @@ from annotator.formats.containers import ZIP, Archive, container_of, printable_n
 from annotator.formats.decoding import check_size
 from annotator.formats.losses import describe_losses
 from annotator.formats.output import Document
-from annotator.formats.reading import CorpusFile
+from annotator.formats.reading import XLSX, CorpusFile
 from annotator.formats.rows import within_limits
 from annotator.formats.tables import ColumnError
 from annotator.formats.writing import ENCODINGS, FORMATS, Options, Writer
@@ -16,6 +16,7 @@ __all__ = [
     "ENCODINGS",
     "FORMATS",
     "ROUND_TRIP_FORMATS",
+    "XLSX",
     "ZIP",
     "Archive",
     "ColumnError",

@@ -12,6 +12,7 @@ from webapp.corpus.models import TALLY_FIELDS, Eojeol, State
 from webapp.jobs.models import Job
 from webapp.jobs.running import run_waiting
 from webapp.precedents.models import Precedent
+from webapp.progress.people import by_person
 from webapp.projects.setup import create_project
 from workers.handlers import HANDLERS
 
@@ -144,6 +145,9 @@ class Team:
         eojeols = Eojeol.objects.filter(sentence__in=self.project.sentences.to_annotate())
         actual = [eojeols.filter(state=state).count() for state in State]
         assert [counts[field] for field in TALLY_FIELDS] == actual
+        standing = eojeols.filter(state=State.DECIDED).values_list("decision__user__username")
+        shares = {(person.username,): person.decided for person in by_person(self.project)}
+        assert Counter(shares) == Counter(standing)
         return counts
 
     def assert_precedents_add_up(self):

@@ -1,9 +1,12 @@
+import random
 from uuid import uuid4
 
 import pytest
 
+from tests.material import DEMO
 from tests.webapp.team import queued
-from webapp.corpus.models import Document, Eojeol, Pool
+from webapp.corpus.models import Document, Eojeol, Pool, Word
+from webapp.precedents import index, search
 
 
 def found(person, q, **options):
@@ -66,6 +69,29 @@ def test_blind_work_leaks_through_no_route(trained):
 )
 def test_search(cold, q, by, surfaces):
     assert found(cold.annotator, q, by=by) == surfaces
+    while index.add_some(cold.project):
+        pass
+    assert found(cold.annotator, q, by=by) == surfaces
+
+
+def test_a_search_finds_the_same_however_much_is_indexed_or_read_ahead(team, monkeypatch):
+    monkeypatch.setattr(index, "_BATCH_ROWS", 40)
+    monkeypatch.setattr(search, "PAGE_SIZE", 7)
+    team.upload((DEMO / "text.txt").read_text("utf-8")[:1_200])
+    queries = [("*다.", "surface"), ("*이*", "surface"), ("가*", "surface"), ("을", "analysis")]
+
+    def every_page(q, by, after=0):
+        page = search.search(team.project, q, by, after=after)
+        return page.lines + (every_page(q, by, page.next) if page.next else [])
+
+    expected, chance = [every_page(*query) for query in queries], random.Random(0)
+    assert all(expected)
+    while index.add_some(team.project):
+        monkeypatch.setattr(index, "_COMMON", chance.choice([1, 1_000]))
+        monkeypatch.setattr(search, "_READ_AHEAD", chance.randint(1, 300))
+        at = chance.randrange(len(queries))
+        assert every_page(*queries[at]) == expected[at]
+    assert not Word.objects.filter(indexed=False).exists()
 
 
 def test_search_pages_filters_and_explains(team):

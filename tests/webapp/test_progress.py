@@ -5,7 +5,6 @@ from datetime import timedelta
 from django.utils import timezone
 
 from tests.webapp.team import queued
-from webapp.review.models import Decision
 
 
 def test_counts_by_person_add_up_and_give_a_finish_date(cold):
@@ -14,7 +13,7 @@ def test_counts_by_person_add_up_and_give_a_finish_date(cold):
     key = cold.annotator.decide(queued(second)[0]).json()["key"]
     cold.annotator.post("review/undo/", decision=key)
     cold.manager.decide(cold.manager.post(f"sentences/{first['id']}/open/").json()["eojeols"][0])
-    Decision.objects.update(created=timezone.now() - timedelta(days=3))
+    cold.project.cleared.update(day=timezone.localdate() - timedelta(days=3))
 
     progress, counts, done = cold.manager.get("progress/"), cold.counts, len(first["eojeols"])
     assert [(p["decided"], p["sentences_held"]) for p in progress["people"]] == [

@@ -1,12 +1,15 @@
 import hashlib
 import logging
 import secrets
+from typing import Any
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 
 from webapp.accounts.models import ApiKey, User
+from webapp.prepared import prepared
 
 logger = logging.getLogger(__name__)
 
@@ -23,9 +26,13 @@ def issue_key(user: User, name: str) -> str:
     return key
 
 
+@prepared
+def _usable_keys(digest: Any) -> QuerySet[ApiKey]:
+    return ApiKey.objects.select_related("user").filter(user__is_active=True, digest=digest)
+
+
 class KeyAuthentication(TokenAuthentication):
     def authenticate_credentials(self, key: str) -> tuple[User, ApiKey]:
-        usable = ApiKey.objects.select_related("user").filter(user__is_active=True)
-        if found := usable.filter(digest=digest(key)).first():
+        for found in _usable_keys(digest(key)):
             return found.user, found
         raise AuthenticationFailed(_("This API key is wrong, or has been revoked."))

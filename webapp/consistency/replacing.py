@@ -17,11 +17,11 @@ from webapp import bulk
 from webapp.accounts.models import User
 from webapp.consistency.models import Replacement
 from webapp.corpus.lines import lines_of
-from webapp.corpus.models import Analysis, Eojeol, State
+from webapp.corpus.models import Eojeol, State
 from webapp.jobs.lifecycle import enqueue
 from webapp.jobs.models import Job
 from webapp.jobs.running import Run
-from webapp.precedents.search import by_surface
+from webapp.precedents.search import by_morphemes, by_surface
 from webapp.projects.models import Project
 from webapp.review import standing
 
@@ -42,9 +42,8 @@ class Preview:
 class _Search:
     def __init__(self, project: Project, old: str, new: str, surface: str = "") -> None:
         rewrite = Rewrite.parse(old, new, project.conventions.tagset)
-        analyses = Analysis.objects.filter(project=project)
-        for form, tag in rewrite.old:
-            analyses = analyses.filter(notation__contains=f"{form * (form != ANY_FORM)}/{tag}")
+        term = by_morphemes([(form * (form != ANY_FORM), tag) for form, tag in rewrite.old])
+        analyses = term.candidates(project)[0].filter(project=project)
         # By the id of the analysis that each replaces.
         self.results: dict[int | None, corpus.Analysis] = {
             id: after
@@ -53,7 +52,7 @@ class _Search:
         }
         self.scope = Eojeol.objects.filter(sentence__document__in=project.documents.visible())
         if surface := reading(surface):
-            self.scope = self.scope.filter(by_surface(project, surface))
+            self.scope = self.scope.filter(by_surface(project, surface).tested())
 
     def matches(self) -> list[QuerySet[Eojeol]]:
         return [self.scope.filter(analysis__in=ids) for ids in batches(self.results, 900)]

@@ -16,7 +16,7 @@ from webapp.corpus.interning import intern
 from webapp.corpus.lines import lines_of
 from webapp.corpus.loading import load_by_id
 from webapp.corpus.models import Eojeol, State
-from webapp.corpus.tallies import totals
+from webapp.corpus.tallies import totals_with_gold
 from webapp.errors import ConflictError
 from webapp.jobs.lifecycle import enqueue
 from webapp.jobs.models import Job
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 
 def start_search(project: Project, user: User) -> Job:
-    if not totals(project.documents.visible()).decided:
+    if not totals_with_gold(project).decided:
         raise GaryeoError(_("There is no gold or decision to check yet."))
     return enqueue(project, Job.Kind.CONSISTENCY, user)
 

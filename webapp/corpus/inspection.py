@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from typing import IO, Any
 
 from django.utils.translation import gettext as _
@@ -10,8 +10,9 @@ from django.utils.translation import gettext as _
 from annotator.conventions import Survey
 from annotator.corpus import Sentence
 from annotator.errors import GaryeoError, Problem, quote
-from annotator.formats import CorpusFile
+from annotator.formats import XLSX, CorpusFile
 from annotator.notation import UNTAGGED
+from annotator.progress import in_steps
 from annotator.tagsets import TagSet
 from webapp import bulk
 from webapp.corpus.models import Document
@@ -20,6 +21,7 @@ from webapp.jobs.running import Run
 from webapp.projects.setup import conventions_are_open
 
 _BAD_LINES_KEPT = 200_000
+_BYTES_KEPT = 12 * 2**20
 _SENTENCES_SHOWN = 5
 _EOJEOLS_SHOWN = 40
 _TAGS_SHOWN = 100
@@ -32,6 +34,8 @@ class _Findings:
     sentences: int = 0
     eojeols: int = 0
     first: list[Sentence] = field(default_factory=list)
+    # All of them, if the file is small enough to spare a second reading.
+    kept: list[Sentence] | None = field(default_factory=list)
     problem_count: int = 0
     problems: list[tuple[int, str]] = field(default_factory=list)
 
@@ -57,6 +61,7 @@ class Inspection:
         # Those that it is checked against, before any tag is added to them.
         self.conventions = project.conventions
         self.added_tags: set[str] = set()
+        self._kept: list[Sentence] | None = None
 
     def look(self) -> None:
         """Record on the document what importing it would do."""
@@ -73,11 +78,14 @@ class Inspection:
         self.added_tags = outside if self._add_tags else outside & self.added_tags
         if needs_more or guess.tagset != self.conventions.tagset:
             found = self._read_through()
+        self._kept = found.kept
         self._record(found, outside - self.added_tags)
 
     def sentences(self, phase: str) -> Iterator[Sentence]:
         """Those that can be imported."""
-        return (item for _, item in self._checked(phase) if isinstance(item, Sentence))
+        if self._kept is None:
+            return (item for _, item in self._checked(phase) if isinstance(item, Sentence))
+        return chain.from_iterable(in_steps(self._kept, 500, phase, self._run.progress))
 
     def _checked(self, phase: str) -> Iterator[tuple[Sentence | Problem, Sentence | Problem]]:
         """Each item as read, and as the project's tag set judges it."""
@@ -101,7 +109,10 @@ class Inspection:
         return None
 
     def _read_through(self) -> _Findings:
-        found = _Findings()
+        # A workbook is compressed, so its size says little.
+        found = _Findings(
+            kept=[] if self.file.size <= _BYTES_KEPT and self.file.format != XLSX else None
+        )
         for read, item in self._checked(_("Checking the file")):
             if self.is_analysed:
                 _count(found.survey, read)
@@ -114,6 +125,8 @@ class Inspection:
                 found.eojeols += len(item.eojeols)
                 if len(found.first) < _SENTENCES_SHOWN:
                     found.first.append(item)
+                if found.kept is not None:
+                    found.kept.append(item)
         return found
 
     def _record(self, found: _Findings, unknown_tags: set[str]) -> None:
@@ -147,8 +160,8 @@ class Inspection:
 
 
 def _count(survey: Survey, item: Sentence | Problem) -> None:
-    for eojeol in item.eojeols if isinstance(item, Sentence) else ():
-        survey.add(eojeol.analysis)
+    if isinstance(item, Sentence):
+        survey.add([eojeol.analysis for eojeol in item.eojeols])
 
 
 def _survey_of(items: Iterator[Sentence | Problem]) -> Survey:

@@ -2,13 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 from typing import Any
 
 from annotator import corpus
 from annotator.corpus import Candidate, Evidence, Reason
 from annotator.notation import format_analysis, split_formatted
 from annotator.progress import batches
+from webapp import bulk
 from webapp.corpus.models import Eojeol, Proposal, Sentence, SentenceQuerySet, State
+
+_ACCEPTED, _DECIDED = int(State.ACCEPTED), int(State.DECIDED)
+_reason = cache(Reason)
+
+
+@lru_cache(maxsize=2**15)
+def _gold(notation: str) -> Candidate:
+    return Candidate(split_formatted(notation), 1.0)
 
 
 def load_sentences(ids: Sequence[int], with_candidates: bool = False) -> list[corpus.Sentence]:
@@ -20,9 +30,9 @@ def load_texts(ids: Sequence[int]) -> dict[int, corpus.Sentence]:
     fields = ("id", "text", "source_id", "metadata", "original")
     return {
         id: corpus.Sentence(text, [], name, metadata | ({"original": original} if original else {}))
-        for id, text, name, metadata, original in Sentence.objects.filter(id__in=ids).values_list(
-            *fields
-        )
+        for id, text, name, metadata, original in Sentence.objects.filter(
+            id__in=bulk.id_list(ids)
+        ).values_list(*fields)
     }
 
 
@@ -33,18 +43,18 @@ def load_by_id(ids: Sequence[int], with_candidates: bool = False) -> dict[int, c
     """
     sentences = load_texts(ids)
     proposals = load_candidates(ids if with_candidates else ())
-    rows = Eojeol.objects.filter(sentence_id__in=ids).order_by("sentence", "position")
+    rows = Eojeol.objects.filter(sentence__in=bulk.id_list(ids)).order_by("sentence", "position")
     for id, position, surface, state, reasons, confidence, notation in rows.values_list(
         "sentence", "position", "surface", "state", "reasons", "confidence", "analysis__notation"
     ):
-        if state == State.DECIDED:
-            eojeol = corpus.Eojeol.gold(surface, split_formatted(notation))
+        if state == _DECIDED:
+            eojeol = corpus.Eojeol(surface, [_gold(notation)], True)
         else:
-            eojeol = corpus.Eojeol(surface, review=state != State.ACCEPTED, reasons=Reason(reasons))
+            eojeol = corpus.Eojeol(surface, [], False, state != _ACCEPTED, _reason(reasons))
             if notation:
-                eojeol.candidates = [Candidate(split_formatted(notation), confidence or 0.0)]
+                eojeol.candidates = [Candidate(_gold(notation).analysis, confidence or 0.0)]
             # A replacement may have changed an auto-accepted eojeol since it was proposed.
-            proposed = proposals[id][position] if proposals[id] else []
+            proposed = proposals[id][position] if id in proposals else []
             if proposed and (eojeol.review or proposed[0].analysis == eojeol.analysis):
                 eojeol.candidates = proposed
         sentences[id].eojeols.append(eojeol)
@@ -72,10 +82,15 @@ def load_candidates(sentence_ids: Collection[int]) -> dict[int, list[list[Candid
 
 
 def pack_candidates(eojeols: Iterable[Sequence[Candidate]]) -> list[Any]:
+    """Rounded by hand, because `round` would take longer than all the rest."""
     return [
         [
-            (format_analysis(analysis), round(probability, 6), gap and round(gap, 2))
-            for analysis, probability, gap in candidates
+            (
+                format_analysis(analysis),
+                int(share * 1e6 + 0.5) / 1e6,
+                gap and int(gap * 100 + 0.5) / 100,
+            )
+            for analysis, share, gap in candidates
         ]
         for candidates in eojeols
     ]

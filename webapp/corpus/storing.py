@@ -2,7 +2,9 @@
 
 import random
 from dataclasses import replace
+from itertools import chain, repeat
 
+from django.db import connection
 from django.utils.translation import gettext as _
 
 from annotator import corpus
@@ -11,7 +13,7 @@ from webapp import bulk
 from webapp.corpus import documents
 from webapp.corpus.inspection import Inspection
 from webapp.corpus.interning import intern, intern_words
-from webapp.corpus.models import Document, Eojeol, Sentence, State
+from webapp.corpus.models import TALLY_FIELDS, Document, Eojeol, Sentence, State
 from webapp.jobs.lifecycle import enqueue
 from webapp.jobs.models import Job
 from webapp.jobs.running import Run
@@ -20,7 +22,18 @@ from webapp.precedents.counting import count_in
 from webapp.projects.models import Project
 from webapp.projects.setup import choose_conventions
 
-_BATCH_EOJEOLS = 5_000
+_BATCH_EOJEOLS = 20_000
+_SENTENCE_FIELDS = (
+    "project",
+    "document",
+    "position",
+    "text",
+    "source_id",
+    "metadata",
+    "draw",
+    "priority",
+)
+_AT_IMPORT = {"part": 0, "original": "", "pool": 0, "proposals_current": False, "concealed": False}
 _EOJEOL_FIELDS = (
     "sentence",
     "position",
@@ -55,36 +68,36 @@ def store(run: Run, inspection: Inspection) -> None:
 
 def _write_batch(run: Run, document: Document, batch: list[corpus.Sentence], start: int) -> None:
     project, is_gold = run.project, document.kind == Document.Kind.GOLD
-    state = State.DECIDED if is_gold else State.WAITING
-    rows = [
-        Sentence(
-            project_id=project.id,
-            document_id=document.id,
-            position=position,
-            text=sentence.text,
-            source_id=sentence.source_id,
-            metadata=sentence.metadata,
-            draw=random.random(),
-            priority=random.random(),
-            **{state.name.lower(): len(sentence.eojeols)},
+    state = int(State.DECIDED if is_gold else State.WAITING)
+    metadata, rows = Sentence._meta.get_field("metadata"), []
+    empty = metadata.get_db_prep_save({}, connection)
+    for position, sentence in enumerate(batch, start=start):
+        tally = [0] * len(State)
+        tally[state] = len(sentence.eojeols)
+        kept = (
+            metadata.get_db_prep_save(sentence.metadata, connection) if sentence.metadata else empty
         )
-        for position, sentence in enumerate(batch, start=start)
-    ]
+        own = position, sentence.text, sentence.source_id, kept, random.random(), random.random()
+        rows.append((project.id, document.id, *own, *tally, *_AT_IMPORT.values()))
     eojeols = [eojeol for sentence in batch for eojeol in sentence.eojeols]
+    surfaces, analyses = [e.surface for e in eojeols], [e.analysis for e in eojeols]
     with project.locked():
         run.confirm()
-        Sentence.objects.bulk_create(rows)
-        ids = intern(project, (e.analysis for e in eojeols if e.candidates))
-        words = intern_words(project, (eojeol.surface for eojeol in eojeols))
-        values = []
-        for row, sentence in zip(rows, batch, strict=True):
-            for at, eojeol in enumerate(sentence.eojeols):
-                word, imported = words[eojeol.surface], ids.get(eojeol.analysis)
-                analysis = imported if is_gold else None
-                values.append(
-                    (row.id, at, eojeol.surface, word, state.value, 0, analysis, imported)
-                )
-        bulk.insert(Eojeol, _EOJEOL_FIELDS, values)
+        bulk.insert(Sentence, (*_SENTENCE_FIELDS, *TALLY_FIELDS, *_AT_IMPORT), rows)
+        ids = document.sentences.filter(position__gte=start).order_by("position")
+        sizes = [len(sentence.eojeols) for sentence in batch]
+        imported = list(map(intern(project, filter(None, analyses)).get, analyses))
+        columns = (
+            chain.from_iterable(map(repeat, ids.values_list("id", flat=True), sizes)),
+            chain.from_iterable(map(range, sizes)),
+            surfaces,
+            map(intern_words(project, surfaces).get, surfaces),
+            repeat(state),
+            repeat(0),
+            imported if is_gold else repeat(None),
+            imported,
+        )
+        bulk.insert(Eojeol, _EOJEOL_FIELDS, zip(*columns, strict=False))
 
 
 def _publish(run: Run, inspection: Inspection) -> None:

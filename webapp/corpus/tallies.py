@@ -1,35 +1,51 @@
 """Counts by state, kept on sentences and documents so that no page has to count eojeols."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
+from operator import add, sub
+from typing import Any
 
-from django.db.models import Count, F, Q, Sum
+from django.db.models import Count, QuerySet, Sum
 
+from annotator.progress import batches
 from webapp import bulk
-from webapp.corpus.models import TALLY_FIELDS, Document, DocumentQuerySet, Eojeol, Sentence, State
+from webapp.corpus.models import ANNOTATED_KINDS, TALLY_FIELDS, Document, Eojeol, Sentence, State
+from webapp.prepared import prepared
+from webapp.projects.models import Project
+
+_DOCUMENT_FIELDS = ("finished_count", *TALLY_FIELDS)
+
+
+@prepared
+def _counted(sentences: Any) -> QuerySet[Eojeol, Any]:
+    return (
+        Eojeol.objects.filter(sentence__in=sentences)
+        .values_list("sentence", "state")
+        .annotate(Count("id"))
+    )
+
+
+@prepared
+def _stored(sentences: Any) -> QuerySet[Sentence, Any]:
+    return Sentence.objects.filter(id__in=sentences).values_list("id", "document", *TALLY_FIELDS)
 
 
 def recount(sentence_ids: Collection[int]) -> None:
     """Call with the project locked, after changing the state of any eojeol in these sentences."""
-    ids = bulk.id_list(sentence_ids)
-    by_state = {state.name: Count("id", filter=Q(state=state)) for state in State}
-    eojeols = Eojeol.objects.filter(sentence__in=ids).values_list("sentence").annotate(**by_state)
-    counts = {sentence_id: list(own) for sentence_id, *own in eojeols}
     changed = []
-    shifts: dict[int, Counter[str]] = defaultdict(Counter)
-    stored = Sentence.objects.filter(id__in=ids)
-    for sentence_id, document_id, *before in stored.values_list("id", "document", *TALLY_FIELDS):
-        if (after := counts.get(sentence_id, [0] * len(State))) != before:
-            changed.append((*after, sentence_id))
-            shift = shifts[document_id]
-            for field, old, new in zip(TALLY_FIELDS, before, after, strict=True):
-                shift[field] += new - old
-            shift["finished_count"] += _is_finished(after) - _is_finished(before)
+    shifts: dict[int, list[int]] = defaultdict(lambda: [0] * len(_DOCUMENT_FIELDS))
+    for ids in batches(sentence_ids, 512):
+        counts = {id: [0] * len(State) for id in ids}
+        for id, state, count in _counted(ids):
+            counts[id][state] = count
+        for id, document, *before in _stored(ids):
+            if (after := counts[id]) != before:
+                changed.append((*after, id))
+                shift = _is_finished(after) - _is_finished(before), *map(sub, after, before)
+                shifts[document] = list(map(add, shifts[document], shift))
     bulk.update(Sentence, TALLY_FIELDS, changed)
-    for document_id, shift in shifts.items():
-        changes = {field: F(field) + amount for field, amount in shift.items()}
-        Document.objects.filter(id=document_id).update(**changes)
+    bulk.increase(Document, _DOCUMENT_FIELDS, [(*shift, id) for id, shift in shifts.items()])
 
 
 def _is_finished(counts: list[int]) -> bool:
@@ -50,7 +66,20 @@ class Totals:
         return self.waiting + self.queued + self.accepted + self.decided
 
 
-def totals(documents: DocumentQuerySet) -> Totals:
-    fields = ("sentence_count", "finished_count", *TALLY_FIELDS)
-    sums = documents.aggregate(**{f"all_{field}": Sum(field, default=0) for field in fields})
-    return Totals(*sums.values())
+@prepared
+def _sums(project: Any, kinds: Any) -> QuerySet[Document, Any]:
+    documents = Document.objects.visible().filter(project=project, kind__in=kinds).order_by()
+    return documents.values_list("project").annotate(
+        *[Sum(field) for field in ("sentence_count", *_DOCUMENT_FIELDS)]
+    )
+
+
+def totals(project: Project, kinds: Collection[str] = ANNOTATED_KINDS) -> Totals:
+    """Of its visible documents: by default, those to annotate."""
+    for _, *sums in _sums(project, list(map(str, kinds))):
+        return Totals(*sums)
+    return Totals(0, 0, 0, 0, 0, 0)
+
+
+def totals_with_gold(project: Project) -> Totals:
+    return totals(project, Document.Kind.values)

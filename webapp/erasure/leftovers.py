@@ -12,6 +12,7 @@ from annotator.progress import in_steps
 from webapp import bulk
 from webapp.corpus.models import Analysis, Eojeol, Word
 from webapp.jobs.running import Run
+from webapp.precedents import index
 from webapp.precedents.models import MorphemePrecedent, Precedent
 from webapp.projects.models import Project
 
@@ -47,6 +48,8 @@ def delete_unused(run: Run) -> None:
         with project.locked():
             unworn.filter(id__in=set(ids) - _named_by_people(project, last_decision)).delete()
         bulk.let_others_write()
+    for each in (index.WORDS, index.ANALYSES):
+        each.forget_deleted(project)
 
 
 def _named_by_people(project: Project, after_decision: int) -> set[int | None]:

@@ -23,7 +23,7 @@ def export_list(request: HttpRequest, member: Membership) -> HttpResponse:
         member,
         "exports/list.html",
         form=ExportForm(project),
-        counts=totals(project.documents.to_annotate()),
+        counts=totals(project),
         page=Paginator(project.exports.all(), 20).get_page(request.GET.get("page")),
         **job_panel(project, Job.Kind.EXPORT),
     )

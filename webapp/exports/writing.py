@@ -139,16 +139,15 @@ def _sentences(
         run.progress(_("Exporting"), export.sentences + export.left_out, total)
         # The states come from the same query as the analyses, so they cannot have moved apart.
         for sentence in load_sentences(step, with_candidates=export.format == "jsonl"):
-            is_pending = any(eojeol.review for eojeol in sentence.eojeols)
-            if not all(eojeol.candidates for eojeol in sentence.eojeols) or (
-                is_pending and not include_unfinished
-            ):
+            eojeols = sentence.eojeols
+            pending = sum([eojeol.review for eojeol in eojeols])
+            if pending and not (include_unfinished and all(e.candidates for e in eojeols)):
                 export.left_out += 1
                 continue
             export.sentences += 1
-            export.eojeols += len(sentence.eojeols)
-            for eojeol in sentence.eojeols:
-                export.auto_accepted += not (eojeol.checked or eojeol.review)
+            export.eojeols += len(eojeols)
+            export.auto_accepted += len(eojeols) - pending - sum([e.checked for e in eojeols])
+            for eojeol in eojeols if export.format == "jsonl" else ():
                 eojeol.candidates = rules.offer(eojeol.candidates)
             yield sentence
 

@@ -14,7 +14,7 @@ from annotator.evaluation import Scores
 from annotator.trials import Trials
 from webapp.corpus.loading import stream_sentences
 from webapp.corpus.models import Pool
-from webapp.corpus.tallies import totals
+from webapp.corpus.tallies import totals_with_gold
 from webapp.files import delete_on_commit, stored
 from webapp.jobs.lifecycle import enqueue
 from webapp.jobs.models import Job
@@ -135,7 +135,7 @@ def delete_files(project: Project, models: Sequence[Model]) -> None:
             use(fallback)
         analyse_again(project)
         refresh_rules(project)
-        if totals(project.documents.visible()).decided:
+        if totals_with_gold(project).decided:
             start_training(project)
 
 

@@ -1,14 +1,13 @@
 """Storing a model's proposals. People's decisions are never touched."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Q
 
 from annotator import corpus
 from annotator.conventions import Conventions
-from annotator.corpus import NO_REASON
-from annotator.text import raw_sentence
+from annotator.text import surfaces_of
 from webapp import bulk
 from webapp.checks import hidden_gold
 from webapp.corpus.interning import intern
@@ -72,17 +71,17 @@ def store(project: Project, basis: Basis, proposals: Mapping[int, list[corpus.Eo
         if current_basis(project) != basis:
             return False
         # A sentence whose text was corrected meanwhile has a job of its own waiting.
-        texts = Sentence.objects.filter(id__in=proposals).values_list("id", "text")
+        texts = Sentence.objects.filter(id__in=bulk.id_list(proposals)).values_list("id", "text")
         ids = [
             id
             for id, text in texts
-            if raw_sentence(text).surfaces == [eojeol.surface for eojeol in proposals[id]]
+            if surfaces_of(text) == [eojeol.surface for eojeol in proposals[id]]
         ]
         queued = _update_eojeols(project, {id: proposals[id] for id in ids})
-        Proposal.objects.filter(sentence_id__in=ids).delete()
+        Proposal.objects.filter(sentence__in=bulk.id_list(ids)).delete()
         rows = [(id, model and model.id, packed[id]) for id in ids]
         bulk.insert(Proposal, ("sentence", "model", "candidates"), rows)
-        Sentence.objects.filter(id__in=ids).update(proposals_current=True)
+        Sentence.objects.filter(id__in=bulk.id_list(ids)).update(proposals_current=True)
         # Before the first model, the order stays random: that is the seed.
         if model:
             priorities = [(teaching_priority(eojeols), id) for id, eojeols in queued.items()]
@@ -99,18 +98,24 @@ def _update_eojeols(
     ids = intern(project, (eojeol.analysis for eojeols in proposals.values() for eojeol in eojeols))
     undecided, decided = [], []
     queued: dict[int, list[corpus.Eojeol]] = {id: [] for id in proposals}
-    rows = Eojeol.objects.filter(sentence_id__in=proposals)
+    rows, is_decided = (
+        Eojeol.objects.filter(sentence__in=bulk.id_list(proposals)),
+        int(State.DECIDED),
+    )
     for id, sentence_id, position, pool, state, decision in rows.values_list(
         "id", "sentence", "position", "sentence__pool", "state", "decision"
     ):
         eojeol = proposals[sentence_id][position]
-        evidence = eojeol.evidence or _NO_EVIDENCE
-        if decision or state == State.DECIDED:
+        evidence: tuple[Any, ...] = _NO_EVIDENCE
+        if eojeol.evidence:
+            # The drivers take plain numbers many times faster than their subclasses.
+            agreed, gap, confidence, doubts = eojeol.evidence
+            evidence = agreed, gap, confidence, int(doubts)
+        if decision or state == is_decided:
             # Kept current, for the day that the decision is undone.
             decided.append((*evidence, id))
             continue
-        standing = int(eojeol.reasons) | POOL_REASONS.get(pool, NO_REASON)
-        reasons = int(rules.judge(eojeol.evidence, standing))
+        reasons = int(rules.judge(eojeol.evidence, int(eojeol.reasons) | POOL_REASONS.get(pool, 0)))
         undecided.append((state_for(reasons), reasons, ids[eojeol.analysis], *evidence, id))
         if reasons:
             queued[sentence_id].append(eojeol)

@@ -9,7 +9,7 @@ from annotator.errors import GaryeoError
 from annotator.members import MEMBERS
 from webapp.accounts.models import User
 from webapp.corpus.models import Eojeol, Pool, Sentence
-from webapp.corpus.tallies import totals
+from webapp.corpus.tallies import totals_with_gold
 from webapp.jobs.lifecycle import enqueue
 from webapp.jobs.models import Job
 from webapp.learning.models import current_model
@@ -29,7 +29,7 @@ def start_training(
     chosen_members: Sequence[str] | None = None,
 ) -> Job:
     """A profile or members that are given also serve for later training."""
-    checked = totals(project.documents.visible()).decided
+    checked = totals_with_gold(project).decided
     if not checked:
         raise GaryeoError(_("There is nothing to train on. Review some sentences or upload gold."))
     with project.locked():
@@ -81,7 +81,7 @@ def analyse_again(project: Project) -> None:
 
 
 def _training_is_due(project: Project) -> bool:
-    counts = totals(project.documents.visible())
+    counts = totals_with_gold(project)
     if not project.checked_at_training:
         return counts.finished_sentences >= SEED_SENTENCES
     if project.retrain_every:

@@ -33,9 +33,10 @@ def recounted(project: Project, eojeols: QuerySet[Eojeol]) -> Iterator[None]:
     count_in(project, in_corpus)
 
 
-def count_one(project: Project, eojeol: Eojeol, sign: int) -> None:
-    if eojeol.is_precedent and eojeol.analysis:
-        _shift(project, [(eojeol.word_id, eojeol.analysis.id, eojeol.analysis.notation, 1)], sign)
+def count_each(project: Project, eojeols: Iterable[Eojeol], sign: int) -> None:
+    """The same for eojeols at hand."""
+    counted = ((e.word_id, e.analysis) for e in eojeols if e.is_precedent)
+    _shift(project, [(word, own.id, own.notation, 1) for word, own in counted if own], sign)
 
 
 def _shift(project: Project, groups: Iterable[tuple[int, int, str, int]], sign: int) -> None:

@@ -1,10 +1,9 @@
 """The precedents that bear on one eojeol."""
 
 from collections import defaultdict
-from collections.abc import Collection
 from typing import Any
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
 from annotator.corpus import Analysis
 from annotator.notation import split_formatted
@@ -12,6 +11,7 @@ from webapp.corpus.lines import lines_of
 from webapp.corpus.loading import load_candidates
 from webapp.corpus.models import Eojeol, State
 from webapp.precedents.models import MorphemePrecedent, Precedent
+from webapp.prepared import prepared
 from webapp.projects.models import Project
 
 _ANALYSES_SHOWN = 3
@@ -20,11 +20,16 @@ _CANDIDATES_COMPARED = 3
 _MORPHEMES_SHOWN = 8
 
 
-def by_word(word_ids: Collection[int]) -> dict[int, dict[Analysis, int]]:
+@prepared
+def _precedents(words: Any) -> QuerySet[Precedent, Any]:
+    rows = Precedent.objects.filter(word__in=words, count__gt=0).order_by("-count", "id")
+    return rows.values_list("word", "analysis__notation", "count")
+
+
+def by_word(word_ids: set[int]) -> dict[int, dict[Analysis, int]]:
     """Each word's commonest analyses, with their counts."""
     found: dict[int, dict[Analysis, int]] = defaultdict(dict)
-    rows = Precedent.objects.filter(word__in=word_ids, count__gt=0).order_by("-count", "id")
-    for word_id, notation, count in rows.values_list("word", "analysis__notation", "count"):
+    for word_id, notation, count in _precedents(word_ids):
         if len(found[word_id]) < _ANALYSES_SHOWN:
             found[word_id][split_formatted(notation)] = count
     return found

@@ -49,3 +49,24 @@ class Guideline(models.Model):
 
     def __str__(self) -> str:
         return self.tag
+
+
+class Key(models.Model):
+    """An entry of the search index; see precedents.index."""
+
+    key = models.BigIntegerField()
+
+    class Meta:
+        abstract = True
+        indexes = (models.Index(fields=["key", "owner"], name="%(class)s_lookup"),)
+
+    def __str__(self) -> str:
+        return str(self.key)
+
+
+class WordKey(Key):
+    owner = models.ForeignKey(Word, **INTERNED)
+
+
+class AnalysisKey(Key):
+    owner = models.ForeignKey(Analysis, **INTERNED)

@@ -1,21 +1,25 @@
 """Corpus search. Words of a query that a space separates match consecutive eojeols."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from annotator.errors import GaryeoError, quote
 from annotator.tagsets import TagSet
 from annotator.text import reading
 from webapp.corpus.lines import lines_of
-from webapp.corpus.models import Analysis, Eojeol, State, Word
+from webapp.corpus.models import Eojeol, State
+from webapp.precedents import index
+from webapp.precedents.index import Index
 from webapp.projects.models import Project
 
 PAGE_SIZE = 50
 _MOST_WORDS = 5
+_READ_AHEAD = 20_000
 # A plus that opens an item is itself a form.
 _ITEM = re.compile(r"(.[^+]*)(?:\+|$)")
 
@@ -27,6 +31,26 @@ class Found:
     next: int | None
 
 
+@dataclass(frozen=True)
+class Term:
+    """A condition on an eojeol's word or analysis."""
+
+    relation: str
+    index: Index
+    condition: Q
+    # What the index has it under. None if the table's own index serves.
+    parts: list[str] | None
+
+    def tested(self) -> Exists:
+        """For an eojeol at hand."""
+        return Exists(self.index.owners.objects.filter(self.condition, id=OuterRef(self.relation)))
+
+    def candidates(self, project: Project) -> tuple[QuerySet[Any], bool]:
+        """The words or analyses that meet it, and whether they are few."""
+        rows, are_few = self.index.narrow(project, self.parts or ())
+        return rows.filter(self.condition), are_few or self.parts is None
+
+
 def search(
     project: Project, q: str, by: str = "surface", checked_only: bool = False, after: int = 0
 ) -> Found:
@@ -34,36 +58,54 @@ def search(
     terms = list(filter(None, map(reading, terms)))
     if not 0 < len(terms) <= _MOST_WORDS:
         raise GaryeoError(_("Search for one to %d eojeols.") % _MOST_WORDS)
-    matching = _by_analysis if by == "analysis" else by_surface
-    eojeols = Eojeol.objects.shown(project).filter(matching(project, terms[0]), id__gt=after)
-    for offset, term in enumerate(terms[1:], start=1):
+    first, *others = ((_by_analysis if by == "analysis" else by_surface)(project, t) for t in terms)
+    eojeols = Eojeol.objects.shown(project).order_by("id")
+    for offset, term in enumerate(others, start=1):
         place = Q(sentence=OuterRef("sentence"), position=OuterRef("position") + offset)
-        eojeols = eojeols.filter(Exists(Eojeol.objects.filter(place, matching(project, term))))
+        eojeols = eojeols.filter(Exists(Eojeol.objects.filter(place, term.tested())))
     if checked_only:
         eojeols = eojeols.filter(state=State.DECIDED)
-    ids = list(eojeols.order_by("id").values_list("id", flat=True)[: PAGE_SIZE + 1])
+    ids = _first_ids(project, eojeols, first, after)
     lines = lines_of(Eojeol.objects.filter(id__in=ids[:PAGE_SIZE]).order_by("id"))
     return Found(lines, ids[PAGE_SIZE - 1] if len(ids) > PAGE_SIZE else None)
 
 
-def by_surface(project: Project, term: str) -> Q:
+def _first_ids(project: Project, eojeols: QuerySet[Eojeol], term: Term, after: int) -> list[int]:
+    """One more than a page. What is common is found by reading on, and the rest by the index."""
+    ids: list[int] = []
+    candidates, are_few = term.candidates(project)
+    if not are_few:
+        opening = Eojeol.objects.filter(sentence__in=project.sentences.order_by("id")[:1])
+        end = max(after, min(opening.values_list("id", flat=True), default=0)) + _READ_AHEAD
+        near = eojeols.filter(term.tested(), id__gt=after, id__lte=end)
+        ids, after = list(near.values_list("id", flat=True)[: PAGE_SIZE + 1]), end
+    far = eojeols.filter(**{f"{term.relation}__in": candidates}, id__gt=after)
+    return ids + list(far.values_list("id", flat=True)[: PAGE_SIZE + 1 - len(ids)])
+
+
+def by_surface(project: Project, term: str) -> Term:
     """A star at either end stands for anything."""
     core = term.strip("*") or term
     lookups = {core: "exact", f"{core}*": "startswith", f"*{core}": "endswith"}
-    match = {f"text__{lookups.get(term, 'contains')}": core}
-    return Q(word__in=Word.objects.filter(project=project, **match))
+    lookup = lookups.get(term, "contains")
+    text = {"startswith": f" {core}", "endswith": f"{core} "}.get(lookup, core)
+    parts = None if lookup == "exact" else index.pairs_of(text)
+    return Term("word", index.WORDS, Q(**{f"text__{lookup}": core}), parts)
 
 
-def _by_analysis(project: Project, term: str) -> Q:
+def _by_analysis(project: Project, term: str) -> Term:
     """Consecutive morphemes, each given as form, TAG or form/TAG."""
-    items = [_parse_item(item, project.conventions.tagset) for item in _ITEM.findall(term)]
-    analyses = Analysis.objects.filter(project=project)
+    return by_morphemes([_parse_item(i, project.conventions.tagset) for i in _ITEM.findall(term)])
+
+
+def by_morphemes(items: Sequence[tuple[str, str]]) -> Term:
+    """A blank form or tag stands for any."""
     # A plain substring rules most analyses out far sooner than the pattern would.
-    for form, tag in items:
-        analyses = analyses.filter(notation__contains=f"{form}/{tag}")
+    substrings = [Q(notation__contains=f"{form}/{tag}") for form, tag in items]
     patterns = [f"{re.escape(form) or '[^ ]+'}/{re.escape(tag) or '[^/ ]+'}" for form, tag in items]
     sequence = r" \+ ".join(patterns)
-    return Q(analysis__in=analyses.filter(notation__regex=f"(^| ){sequence}( |$)"))
+    condition = Q(*substrings, notation__regex=f"(^| ){sequence}( |$)")
+    return Term("analysis", index.ANALYSES, condition, [form for form, _tag in items if form])
 
 
 def _parse_item(item: str, tagset: TagSet) -> tuple[str, str]:

@@ -4,10 +4,11 @@ import math
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from django.db.models import Count, Min
 from django.utils import timezone
 
+from webapp import bulk
 from webapp.corpus.tallies import totals
+from webapp.prepared import for_database
 from webapp.progress.models import Remaining
 from webapp.projects.models import Project
 
@@ -25,27 +26,16 @@ class BurnDown:
 
 
 def note_remaining(project: Project) -> None:
-    queued = totals(project.documents.to_annotate()).queued
-    Remaining.objects.bulk_create(
-        [Remaining(project=project, day=timezone.localdate(), queued=queued)],
-        update_conflicts=True,
-        unique_fields=["project", "day"],
-        update_fields=["queued"],
-    )
+    row = project.id, for_database(timezone.localdate()), totals(project).queued
+    bulk.upsert(Remaining, ("project", "day"), ("queued",), [row])
 
 
 def burn_down(project: Project) -> BurnDown:
-    today, counts = timezone.localdate(), totals(project.documents.to_annotate())
+    today, counts = timezone.localdate(), totals(project)
     days = dict(project.remaining.values_list("day", "queued")) | {today: counts.queued}
-    recent = project.decisions.filter(
-        created__gte=timezone.now() - _RECENT,
-        eojeol__sentence__document__isnull=False,
-        previous=None,
-        retraction=None,
-    ).exclude(reasons=0)
-    work = recent.aggregate(count=Count("id"), first=Min("created"))
-    elapsed = (today - timezone.localdate(work["first"])).days + 1 if work["count"] else 1
-    pace, finish = work["count"] / elapsed, None
+    recent = project.cleared.filter(day__gt=today - _RECENT, count__gt=0)
+    work = dict(recent.values_list("day", "count"))
+    pace, finish = sum(work.values()) / ((today - min(work, default=today)).days + 1), None
     if counts.queued and not counts.waiting and counts.queued < pace * _FARTHEST_DAYS:
         finish = today + timedelta(days=math.ceil(counts.queued / pace))
     return BurnDown(sorted(days.items()), pace, finish)

@@ -5,14 +5,14 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, F, Q, Sum
+from django.db.models import Count, Q, Sum
 from django.db.models.functions import TruncDate
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
-from webapp.corpus.models import State
+from webapp.progress.models import Credit
 from webapp.projects.models import Project
 from webapp.review.leasing import live_leases
 from webapp.review.models import Decision
@@ -33,12 +33,8 @@ class Share:
 
 def by_person(project: Project) -> list[Share]:
     documents = project.documents.to_annotate()
-    standing = project.decisions.filter(
-        eojeol__decision=F("id"),
-        eojeol__state=State.DECIDED,
-        eojeol__sentence__document__in=documents,
-    )
-    decided = Counter(dict(standing.values_list("user").annotate(Count("id"))))
+    credits = Credit.objects.filter(document__in=documents)
+    decided = Counter(dict(credits.values_list("user").annotate(Sum("count"))))
     held = Counter(live_leases().filter(project=project).values_list("user", flat=True))
     assigned = Counter(dict(documents.order_by().values_list("assignee").annotate(Sum("queued"))))
     return [

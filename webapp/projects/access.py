@@ -6,9 +6,10 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from rest_framework.request import Request
 from rest_framework.viewsets import GenericViewSet
@@ -16,15 +17,25 @@ from rest_framework.viewsets import GenericViewSet
 from annotator.errors import GaryeoError
 from webapp.accounts.models import User
 from webapp.accounts.session import signed_in
+from webapp.prepared import prepared
 from webapp.projects.models import Membership, Project, Role
 
 View = Callable[..., HttpResponseBase]
 
 
+@prepared
+def _membership(user: Any, project: Any) -> QuerySet[Membership]:
+    return Membership.objects.select_related("project").filter(
+        user=user, project=project, active=True
+    )
+
+
 def authorise(user: User, project_id: int, role: Role) -> Membership:
     """To an outsider the project does not exist."""
-    memberships = Membership.objects.select_related("project", "user").filter(active=True)
-    member = get_object_or_404(memberships, user=user, project_id=project_id)
+    if not (found := _membership(user.id, project_id)):
+        raise Http404
+    (member,) = found
+    member.user = user
     if role == Role.MANAGER and not member.manages:
         raise PermissionDenied(_("Only the project's managers can do this."))
     return member

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.conventions import Conventions
 from annotator.rules import Rules
+from webapp.prepared import prepared
 
 
 def default_conventions() -> dict[str, Any]:
@@ -66,8 +67,15 @@ class Project(models.Model):
         PostgreSQL behave as SQLite does. Keep the block short.
         """
         with transaction.atomic():
-            self.refresh_from_db(from_queryset=Project.objects.select_for_update(no_key=True))
+            (stored,) = _locking(self)
+            for field in self._meta.fields:
+                setattr(self, field.attname, getattr(stored, field.attname))
             yield
+
+
+@prepared
+def _locking(project: Any) -> models.QuerySet[Project]:
+    return Project.objects.select_for_update(no_key=True).filter(id=project)
 
 
 class Role(models.TextChoices):

@@ -81,6 +81,4 @@ def apply_rules(run: Run) -> str:
             project.rules_applied = project.rules == rules
             project.save(update_fields=["rules_applied"])
             note_remaining(project)
-    return _("{count:,} eojeols are to review.").format(
-        count=totals(project.documents.to_annotate()).queued
-    )
+    return _("{count:,} eojeols are to review.").format(count=totals(project).queued)

@@ -48,7 +48,7 @@ def redraw(project: Project) -> None:
 
 def _draw_comparison(project: Project, kinds: Collection[str], most: int) -> None:
     sentences = project.sentences.visible().filter(document__kind__in=kinds)
-    count = totals(project.documents.visible().filter(kind__in=kinds)).sentences
+    count = totals(project, kinds).sentences
     size = min(int(_COMPARISON_SHARE * count), most)
     # What the current model has learned would flatter it against every later one.
     model = current_model(project)
@@ -69,7 +69,7 @@ def _draw_comparison(project: Project, kinds: Collection[str], most: int) -> Non
 
 def _draw_calibration(project: Project) -> None:
     present = dict(calibration_pool(project).values_list("id", "queued"))
-    size = calibration_size(current_policy(project), totals(project.documents.to_annotate()))
+    size = calibration_size(current_policy(project), totals(project))
     if size:
         # A sample that people have checked only makes the bound tighter, so it does not shrink.
         size = max(size, sum(not queued for queued in present.values()))

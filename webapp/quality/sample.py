@@ -22,7 +22,7 @@ _EXAMPLES = 4
 
 class QueueSample:
     def __init__(self, project: Project) -> None:
-        self._project, self.counts = project, totals(project.documents.to_annotate())
+        self._project, self.counts = project, totals(project)
         sentences = project.sentences.to_annotate()
         share = _EOJEOLS / max(self.counts.eojeols, 1)
         self.is_whole = share > _LARGEST_SHARE

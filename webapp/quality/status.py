@@ -35,7 +35,7 @@ class Status:
 
 
 def project_status(project: Project) -> Status:
-    counts, model = totals(project.documents.to_annotate()), current_model(project)
+    counts, model = totals(project), current_model(project)
     policy, calibration = current_policy(project), latest_calibration(project)
     certificate = certificate_for(policy, calibration)
     pool = pools.calibration_pool(project)

@@ -1,9 +1,11 @@
+from typing import Any
 from uuid import UUID
 
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from webapp.accounts.models import User
+from webapp.prepared import prepared
 from webapp.projects.models import Membership, Project
 from webapp.questions.models import Question
 from webapp.review.finding import find_eojeol
@@ -33,11 +35,17 @@ def visible_questions(member: Membership) -> QuerySet[Question]:
     return questions if member.manages else questions.filter(user=member.user)
 
 
-def unread_answers(member: Membership) -> QuerySet[Question]:
-    return member.project.questions.filter(user=member.user, answer_seen=False).exclude(answer="")
+def unread_answers(project: Any, user: Any) -> QuerySet[Question]:
+    return Question.objects.filter(project=project, user=user, answer_seen=False).exclude(answer="")
+
+
+@prepared
+def unread_answer_ids(project: Any, user: Any) -> QuerySet[Question, int]:
+    return unread_answers(project, user).values_list("id", flat=True)
 
 
 def awaiting(member: Membership) -> int:
     """How many questions call for this member's attention."""
+    unread = unread_answers(member.project, member.user)
     unanswered = Q(answer="") if member.manages else Q(pk=None)
-    return member.project.questions.filter(unanswered | Q(pk__in=unread_answers(member))).count()
+    return member.project.questions.filter(unanswered | Q(pk__in=unread)).count()

@@ -20,7 +20,7 @@ class AnswerForm(forms.Form):
 def questions(request: HttpRequest, member: Membership) -> HttpResponse:
     page = Paginator(asking.visible_questions(member), 30).get_page(request.GET.get("page"))
     shown = [question.id for question in page]
-    asking.unread_answers(member).filter(id__in=shown).update(answer_seen=True)
+    asking.unread_answers(member.project, member.user).filter(id__in=shown).update(answer_seen=True)
     return project_page(request, member, "questions/list.html", page=page)
 
 

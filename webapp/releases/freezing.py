@@ -11,10 +11,10 @@ from django.utils.translation import gettext as _
 
 from annotator.errors import GaryeoError
 from annotator.progress import batches
+from webapp import bulk
 from webapp.accounts.models import User
 from webapp.corpus.loading import load_texts
 from webapp.corpus.models import Document, DocumentQuerySet, Eojeol, State
-from webapp.corpus.tallies import totals
 from webapp.exports.writing import describe
 from webapp.files import delete_on_commit, stored
 from webapp.jobs.lifecycle import enqueue
@@ -85,7 +85,7 @@ def freeze(run: Run, note: str, include_gold: bool, shares: dict[str, int]) -> s
 def _lines(run: Run, release: Release, documents: DocumentQuerySet) -> Iterator[bytes]:
     origins = Counter(dict.fromkeys(snapshot.ORIGINS, 0))
     release.documents, release.counts, release.left_out = [], origins, 0
-    done, total = 0, totals(documents).sentences
+    done, total = 0, sum(document.sentence_count for document in documents)
     for document in documents:
         yield snapshot.document_line(document.id, describe(document, ()))
         entry = {name: getattr(document, name) for name in ("id", "name", "source", "licence")}
@@ -106,7 +106,9 @@ def _frozen(document: Document, sentence_ids: Sequence[int]) -> list[FrozenSente
     """The states come from the same query as the analyses, so they cannot have moved apart."""
     eojeols: dict[int, list[FrozenEojeol]] = defaultdict(list)
     unfinished: set[int] = set()
-    rows: Any = Eojeol.objects.filter(sentence__in=sentence_ids).order_by("sentence", "position")
+    rows: Any = Eojeol.objects.filter(sentence__in=bulk.id_list(sentence_ids)).order_by(
+        "sentence", "position"
+    )
     for (
         sentence,
         state,

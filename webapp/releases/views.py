@@ -31,7 +31,7 @@ def release_list(request: HttpRequest, member: Membership) -> HttpResponse:
         member,
         "releases/list.html",
         form=ReleaseForm(),
-        counts=totals(project.documents.to_annotate()),
+        counts=totals(project),
         page=page,
         releases=[(release, statements.error_rate(release.audits.all())) for release in page],
         **job_panel(project, Job.Kind.RELEASE),

@@ -7,11 +7,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.plausibility import can_yield
-from webapp.api import validated
+from webapp.api import checked, validated
 from webapp.checks.copies import shown_as
 from webapp.corpus.api import LineSerializer
 from webapp.corpus.models import Eojeol
-from webapp.corpus.tallies import totals
 from webapp.precedents.lookup import precedents_for
 from webapp.projects.access import ProjectViewSet
 from webapp.projects.models import Role
@@ -33,11 +32,10 @@ class AnnotatorViewSet(ProjectViewSet):
 
 class Review(AnnotatorViewSet):
     def _fields(self) -> dict[str, Any]:
-        return validated(self.get_serializer_class(), self.request)
+        return checked(self.get_serializer_class(), self.request.data)
 
     def _queued(self) -> int:
-        checks = self.project.checks.open_to(self.member.user).count()
-        return totals(self.project.documents.to_annotate()).queued + checks
+        return leasing.eojeols_left(self.project, self.member.user)
 
     @action(detail=False, methods=["post"], serializer_class=serializers.ClaimSerializer)
     def claim(self, request: Request, **_: Any) -> Response:
@@ -48,7 +46,7 @@ class Review(AnnotatorViewSet):
             {
                 "sentences": screen.describe(project, user, ids),
                 "queued": self._queued(),
-                "answers": asking.unread_answers(self.member).count(),
+                "answers": len(asking.unread_answer_ids(project, user)),
                 "empty": None if ids else leasing.why_empty(project, user)._asdict(),
             }
         )
@@ -94,7 +92,7 @@ class Review(AnnotatorViewSet):
         # Someone else may have signed in on this browser since the work was done.
         if fields.get("user", user.id) != user.id:
             raise PermissionDenied
-        refusals = [perform(self.project, user, **each) for each in fields["operations"]]
+        refusals = perform(self.project, user, fields["operations"])
         return Response({"refusals": refusals, "queued": self._queued()})
 
     @action(detail=False, methods=["post"], serializer_class=serializers.ParseSerializer)

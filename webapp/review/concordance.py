@@ -12,6 +12,8 @@ from webapp.review.leasing import live_leases
 from webapp.review.models import Skip
 
 PAGE_SIZE = 20
+# A common word may be queued a hundred thousand times.
+MOST_COUNTED = 1_000
 
 
 def concordance(project: Project, user: User, eojeol: Eojeol, after: int = 0) -> dict[str, Any]:
@@ -31,5 +33,5 @@ def concordance(project: Project, user: User, eojeol: Eojeol, after: int = 0) ->
     first = [] if after else lines_of(own.filter(id=eojeol.id))
     later = queued.exclude(id=eojeol.id).filter(id__gt=after).order_by("id")
     lines = first + lines_of(later[: PAGE_SIZE - len(first)])
-    more = len(first) + later.count() - len(lines)
+    more = later[: len(lines) - len(first) + MOST_COUNTED].count() + len(first) - len(lines)
     return {"lines": lines, "more": more, "next": lines[-1]["eojeol"] if more > 0 else None}

@@ -1,8 +1,13 @@
 """Recording a person's decision, and taking it back."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotator import corpus
@@ -11,13 +16,15 @@ from annotator.notation import format_analysis, parse_analysis
 from webapp.accounts.models import User
 from webapp.checks import answers, doubles
 from webapp.corpus.interning import intern
-from webapp.corpus.models import Eojeol
+from webapp.corpus.models import Analysis, Eojeol, Sentence
 from webapp.errors import ConflictError
 from webapp.learning import schedule
+from webapp.learning.models import Model
+from webapp.prepared import prepared
 from webapp.progress.burn_down import note_remaining
 from webapp.projects.models import Project
 from webapp.review import leasing, standing
-from webapp.review.finding import find_eojeol
+from webapp.review.finding import eojeol_finder, find_eojeol
 from webapp.review.models import Decision
 
 # A longer wait is a break, not work on the eojeol.
@@ -31,52 +38,115 @@ def parse_typed(project: Project, text: str, surface: str) -> corpus.Analysis:
     return analysis
 
 
-def decide(
-    project: Project,
-    user: User,
-    key: UUID,
-    eojeol: int,
-    analysis: corpus.Analysis = (),
-    supersedes: UUID | None = None,
-    model: int | None = None,
-    shown: Sequence[corpus.Analysis] = (),
-    seconds: float | None = None,
-    typed: str = "",
-) -> Decision:
-    """`supersedes` is the key of the decision that the user saw on this eojeol, if any."""
+@dataclass(frozen=True)
+class Choice:
+    key: UUID
+    eojeol: int
+    analysis: corpus.Analysis = ()
+    # The key of the decision that the user saw on this eojeol, if any.
+    supersedes: UUID | None = None
+    model: int | None = None
+    shown: Sequence[corpus.Analysis] = ()
+    seconds: float | None = None
+    typed: str = ""
+
+
+def decide(project: Project, user: User, *fields: Any, **named: Any) -> Decision:
+    """Takes the fields of a Choice."""
+    (result,) = decide_all(project, user, [Choice(*fields, **named)])
+    if isinstance(result, GaryeoError):
+        raise result
+    return result
+
+
+def decide_all(
+    project: Project, user: User, choices: Sequence[Choice]
+) -> list[Decision | GaryeoError]:
+    """Each choice's decision, or why it was refused, as if they came one after another."""
     with project.locked():
-        if repeated := Decision.objects.filter(key=key).first():
-            if (repeated.user, repeated.eojeol_id) != (user, eojeol):
-                raise ConflictError(_("Another decision already has this key."))
-            return repeated
-        target = find_eojeol(project, user, eojeol)
-        _refuse_conflict(user, target, supersedes)
-        analysis = analysis or parse_typed(project, typed, target.surface)
-        project.conventions.tagset.check(analysis)
-        if model is not None and not project.models.filter(id=model).exists():
-            raise GaryeoError(_("This project has no such model."))
-        decision = Decision.objects.create(
-            key=key,
-            project=project,
+        return [
+            result
+            for run in _independent(choices)
+            for result in _decide_at_once(project, user, run)
+        ]
+
+
+def _independent(choices: Sequence[Choice]) -> Iterator[list[Choice]]:
+    run: list[Choice] = []
+    for choice in choices:
+        if any(choice.key == other.key or choice.eojeol == other.eojeol for other in run):
+            yield run
+            run = []
+        run.append(choice)
+    yield run
+
+
+@prepared
+def _with_keys(keys: Any) -> QuerySet[Decision]:
+    return Decision.objects.filter(key__in=keys)
+
+
+@prepared
+def _model_ids(project: Any) -> QuerySet[Model, int]:
+    return Model.objects.filter(project=project).values_list("id", flat=True)
+
+
+def _decide_at_once(
+    project: Project, user: User, choices: list[Choice]
+) -> list[Decision | GaryeoError]:
+    results: dict[UUID, Decision | GaryeoError] = {}
+    stored = {decision.key: decision for decision in _with_keys([c.key for c in choices])}
+    find = eojeol_finder(project, user, [choice.eojeol for choice in choices])
+    require_free = _lease_check(user)
+    tagset, models = project.conventions.tagset, [None, *_model_ids(project)]
+    accepted: list[tuple[Choice, Eojeol, corpus.Analysis]] = []
+    for choice in choices:
+        try:
+            if repeated := stored.get(choice.key):
+                if (repeated.user_id, repeated.eojeol_id) != (user.id, choice.eojeol):
+                    raise ConflictError(_("Another decision already has this key."))
+                results[choice.key] = repeated
+                continue
+            _refuse_conflict(user, target := find(choice.eojeol), choice.supersedes, require_free)
+            analysis = choice.analysis or parse_typed(project, choice.typed, target.surface)
+            tagset.check(analysis)
+            if choice.model not in models:
+                raise GaryeoError(_("This project has no such model."))
+            accepted.append((choice, target, analysis))
+        except GaryeoError as error:
+            results[choice.key] = error
+    results |= {decision.key: decision for decision in _record(project, user, accepted)}
+    return [results[choice.key] for choice in choices]
+
+
+def _record(
+    project: Project, user: User, accepted: list[tuple[Choice, Eojeol, corpus.Analysis]]
+) -> list[Decision]:
+    ids = intern(project, (analysis for *_rest, analysis in accepted))
+    decisions = [
+        Decision(
+            key=choice.key,
+            project_id=project.id,
             eojeol=target,
-            previous=target.decision,
-            analysis_id=intern(project, [analysis])[analysis],
-            outcome=_outcome(analysis, shown),
-            user=user,
-            seconds=seconds and min(seconds, MOST_SECONDS),
-            model_id=model,
-            shown=list(map(format_analysis, shown)),
+            previous_id=target.decision_id,
+            analysis=Analysis(id=ids[analysis], notation=format_analysis(analysis)),
+            outcome=_outcome(analysis, choice.shown),
+            user_id=user.id,
+            seconds=choice.seconds and min(choice.seconds, MOST_SECONDS),
+            model_id=choice.model,
+            shown=list(map(format_analysis, choice.shown)),
             reasons=target.reasons,
         )
-        sentence = target.placed_in
-        # People err too, so a blind answer against the model counts only after a second look.
-        is_doubted = target.decision is None and target.analysis_id != decision.analysis_id
-        standing.put(
-            project, target, decision, sentence.is_blind and is_doubted and not sentence.is_copy
-        )
-        if _settle(project, user, target):
-            doubles.draw(project, sentence, user)
-    return decision
+        for choice, target, analysis in accepted
+    ]
+    standing.put(project, decisions)
+    by_sentence: dict[int | None, list[Eojeol]] = defaultdict(list)
+    for decision in decisions:
+        by_sentence[decision.eojeol.sentence_id].append(decision.eojeol)
+    for eojeols in by_sentence.values():
+        if _settle(project, user, eojeols):
+            doubles.draw(project, eojeols[0].placed_in, user)
+    return decisions
 
 
 def undo(project: Project, user: User, decision: UUID) -> None:
@@ -89,25 +159,32 @@ def undo(project: Project, user: User, decision: UUID) -> None:
         if undone.user != user:
             raise GaryeoError(_("Only your own decisions can be undone."))
         eojeol = find_eojeol(project, user, undone.eojeol_id)
-        _refuse_conflict(user, eojeol, decision)
+        _refuse_conflict(user, eojeol, decision, _lease_check(user))
         standing.take_back(project, stored)
         eojeol.refresh_from_db()
-        if not _settle(project, user, eojeol):
+        if not _settle(project, user, [eojeol]):
             leasing.hold_if_free(eojeol.placed_in, user)
 
 
-def _settle(project: Project, user: User, eojeol: Eojeol) -> bool:
-    """What follows a change to an eojeol. True if its sentence is finished."""
-    is_finished = leasing.settle(user, eojeol)
-    if eojeol.placed_in.is_copy:
-        answers.record(project, eojeol)
+def _settle(project: Project, user: User, eojeols: list[Eojeol]) -> bool:
+    """What follows a change to eojeols of one sentence. True if it is finished."""
+    sentence, is_finished = eojeols[-1].placed_in, leasing.settle(user, eojeols[-1])
+    if sentence.is_copy:
+        for eojeol in eojeols:
+            answers.record(project, eojeol)
     elif is_finished:
-        schedule.after_sentence_finished(project, eojeol.placed_in)
+        schedule.after_sentence_finished(project, sentence)
         note_remaining(project)
     return is_finished
 
 
-def _refuse_conflict(user: User, eojeol: Eojeol, supersedes: UUID | None) -> None:
+def _lease_check(user: User) -> Callable[[Sentence], None]:
+    return cache(partial(leasing.refuse_if_taken, user=user, honour_lapsed=True))
+
+
+def _refuse_conflict(
+    user: User, eojeol: Eojeol, supersedes: UUID | None, require_free: Callable[[Sentence], None]
+) -> None:
     latest = eojeol.decision
     if latest and latest.key != supersedes:
         if eojeol.placed_in.concealed and latest.user != user:
@@ -118,8 +195,8 @@ def _refuse_conflict(user: User, eojeol: Eojeol, supersedes: UUID | None) -> Non
             )
         )
     # People may always revise their own decision, even once the sentence has moved on.
-    if not (latest and latest.user == user):
-        leasing.refuse_if_taken(eojeol.placed_in, user, honour_lapsed=True)
+    if not (latest and latest.user_id == user.id):
+        require_free(eojeol.placed_in)
 
 
 def _outcome(analysis: corpus.Analysis, shown: Sequence[corpus.Analysis]) -> str:

@@ -20,6 +20,7 @@ from webapp.errors import ConflictError
 from webapp.jobs.lifecycle import enqueue
 from webapp.jobs.models import Job
 from webapp.precedents.counting import count_in
+from webapp.progress.crediting import credit
 from webapp.projects.models import Project
 from webapp.quality.judging import rejudge
 from webapp.review import leasing
@@ -121,6 +122,7 @@ def _arrange_eojeols(
     staying = [old[at].id for at in kept.values()]
     retired = Eojeol.objects.filter(id__in={eojeol.id for eojeol in old} - set(staying))
     count_in(project, retired, -1)
+    credit(retired, -1)
     retired.update(sentence=None, retired_from=rows[0].document_id, state=State.WAITING)
     words, placed = intern_words(project, surfaces), []
     for index, (row, position, surface) in enumerate(places):

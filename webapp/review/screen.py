@@ -1,20 +1,23 @@
 """What the review screen is told about a sentence."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Count
+from django.db.models import OuterRef, QuerySet
 
 from annotator.corpus import Analysis, Candidate, Reason
+from annotator.notation import split_formatted
 from annotator.ranking import MAX_CANDIDATES
 from webapp.accounts.models import User
 from webapp.checks.copies import document_name
 from webapp.corpus.loading import unpack_candidates
 from webapp.corpus.models import STATE_NAMES, Eojeol, Proposal, State
+from webapp.fields import CappedCount
 from webapp.precedents import lookup
+from webapp.prepared import prepared
 from webapp.projects.models import Project
 from webapp.questions.models import Question
+from webapp.review.concordance import MOST_COUNTED
 
 _BLIND_REASONS = Reason.CALIBRATION | Reason.SECOND_LOOK
 _BLIND_CANDIDATES = 5
@@ -23,31 +26,49 @@ _BLIND_CANDIDATES = 5
 Offer = tuple[Analysis, float | None]
 
 
-def describe(project: Project, user: User, sentence_ids: Sequence[int]) -> list[dict[str, Any]]:
-    proposals = Proposal.objects.select_related("sentence__document").in_bulk(sentence_ids)
-    eojeols: dict[int | None, list[Eojeol]] = defaultdict(list)
-    rows = Eojeol.objects.filter(sentence_id__in=sentence_ids).order_by("sentence", "position")
-    for eojeol in rows.select_related("analysis", "imported", "decision").defer("decision__shown"):
-        eojeols[eojeol.sentence_id].append(eojeol)
-    precedents = lookup.by_word({e.word_id for group in eojeols.values() for e in group})
-    queued_words = rows.filter(state=State.QUEUED).order_by().values("word")
-    queued = Eojeol.objects.filter(word__in=queued_words, state=State.QUEUED).values_list("word")
-    occurrences = dict(queued.annotate(Count("word")))
+@prepared
+def _proposals(sentences: Any) -> QuerySet[Proposal]:
+    proposals = Proposal.objects.filter(sentence__in=sentences).select_related("sentence__document")
+    return proposals.defer("sentence__document__preview", "sentence__document__metadata")
+
+
+@prepared
+def _eojeols(sentences: Any) -> QuerySet[Eojeol, Any]:
+    alike = Eojeol.objects.filter(word=OuterRef("word"), state=State.QUEUED)
+    rows = Eojeol.objects.filter(sentence__in=sentences).annotate(
+        queued=CappedCount(alike, MOST_COUNTED + 1)
+    )
+    return rows.order_by("sentence", "position").values_list(
+        *("id", "sentence", "surface", "word", "state", "reasons", "doubts", "queued"),
+        *("analysis__notation", "imported__notation", "decision__key"),
+        named=True,
+    )
+
+
+@prepared
+def _questions(sentences: Any) -> QuerySet[Question]:
+    return Question.objects.filter(eojeol__sentence__in=sentences).select_related("user")
+
+
+def describe(project: Project, user: User, sentence_ids: list[int]) -> list[dict[str, Any]]:
+    proposals = {proposal.sentence_id: proposal for proposal in _proposals(sentence_ids)}
+    eojeols: dict[int, list[Any]] = defaultdict(list)
+    for eojeol in _eojeols(sentence_ids):
+        eojeols[eojeol.sentence].append(eojeol)
+    precedents = lookup.by_word({e.word for group in eojeols.values() for e in group})
     questions: dict[int, list[Question]] = defaultdict(list)
-    for question in Question.objects.filter(eojeol__sentence__in=sentence_ids).select_related(
-        "user"
-    ):
+    for question in _questions(sentence_ids):
         questions[question.eojeol_id].insert(0, question)
     rules = project.rules
 
-    def describe_eojeol(eojeol: Eojeol, proposed: list[Candidate], blind: bool) -> dict[str, Any]:
+    def describe_eojeol(eojeol: Any, proposed: list[Candidate], blind: bool) -> dict[str, Any]:
         notes = [
             {"user": question.user.username, "comment": question.comment, "answer": question.answer}
             for question in questions[eojeol.id]
             if not blind or question.user == user
         ]
-        alike = 0 if blind else occurrences.get(eojeol.word_id, 0) - (eojeol.state == State.QUEUED)
-        known = {} if blind else precedents[eojeol.word_id]
+        alike = 0 if blind else min(eojeol.queued - (eojeol.state == State.QUEUED), MOST_COUNTED)
+        known = {} if blind else precedents[eojeol.word]
         extras = {"alike": alike, "questions": notes}
         return _eojeol(eojeol, rules.offer(proposed), blind, known) | extras
 
@@ -72,10 +93,10 @@ def describe(project: Project, user: User, sentence_ids: Sequence[int]) -> list[
 
 
 def _eojeol(
-    eojeol: Eojeol, candidates: list[Candidate], is_blind: bool, precedents: dict[Analysis, int]
+    eojeol: Any, candidates: list[Candidate], is_blind: bool, precedents: dict[Analysis, int]
 ) -> dict[str, Any]:
     reasons = Reason(eojeol.reasons if eojeol.state == State.QUEUED else 0)
-    current = eojeol.morphemes
+    current = _morphemes(eojeol.analysis__notation)
     offers: list[Offer]
     if is_blind:
         reasons &= _BLIND_REASONS
@@ -84,13 +105,13 @@ def _eojeol(
     else:
         is_new_word = eojeol.doubts is None or bool(eojeol.doubts & Reason.UNSEEN_WORD)
         offers = _with_precedents(candidates, list(precedents), is_new_word)
-    imported = eojeol.imported.morphemes if eojeol.imported and not is_blind else ()
+    imported = () if is_blind else _morphemes(eojeol.imported__notation)
     return {
         "id": eojeol.id,
         "surface": eojeol.surface,
         "state": STATE_NAMES[eojeol.state],
         "analysis": () if is_blind and eojeol.state != State.DECIDED else current,
-        "decision": eojeol.decision.key if eojeol.decision else None,
+        "decision": eojeol.decision__key,
         "reasons": reasons.names,
         "candidates": [
             {
@@ -102,6 +123,10 @@ def _eojeol(
             for analysis, share in offers
         ],
     }
+
+
+def _morphemes(notation: str | None) -> Analysis:
+    return split_formatted(notation) if notation else ()
 
 
 def _with_precedents(

@@ -1,6 +1,7 @@
 """Making decisions stand on their eojeols, and taking them back. Call with the project locked."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
 from uuid import uuid4
 
 from django.db.models import QuerySet
@@ -15,7 +16,8 @@ from webapp.corpus.loading import load_candidates
 from webapp.corpus.models import Document, Eojeol, Sentence, State
 from webapp.corpus.tallies import recount
 from webapp.learning import schedule
-from webapp.precedents.counting import count_one, recounted
+from webapp.precedents.counting import count_each, recounted
+from webapp.progress import crediting
 from webapp.projects.models import Project
 from webapp.quality.judging import rejudge, state_for
 from webapp.review.models import Decision, Retraction
@@ -24,15 +26,34 @@ _FIELDS = ("state", "reasons", "analysis", "decision")
 _SECOND_LOOK = int(Reason.CALIBRATION | Reason.SECOND_LOOK)
 
 
-def put(project: Project, eojeol: Eojeol, decision: Decision, needs_second_look: bool) -> None:
-    count_one(project, eojeol, -1)
-    eojeol.state = State.QUEUED if needs_second_look else State.DECIDED
-    if needs_second_look:
-        eojeol.reasons = _SECOND_LOOK
-    eojeol.analysis, eojeol.decision = decision.analysis, decision
-    eojeol.save(update_fields=_FIELDS)
-    count_one(project, eojeol, 1)
-    recount([eojeol.placed_in.id])
+def put(project: Project, decisions: Sequence[Decision]) -> None:
+    """Store annotators' new decisions, each on another eojeol."""
+    Decision.objects.bulk_create(decisions)
+    eojeols = [decision.eojeol for decision in decisions]
+    count_each(project, eojeols, -1)
+    crediting.credit_each(eojeols, -1)
+    for eojeol, decision in zip(eojeols, decisions, strict=True):
+        # People err too, so a blind answer against the model counts only after a second look.
+        is_doubted = eojeol.decision_id is None and eojeol.analysis_id != decision.analysis_id
+        eojeol.state = State.DECIDED
+        if is_doubted and eojeol.placed_in.is_blind and not eojeol.placed_in.is_copy:
+            eojeol.state, eojeol.reasons = State.QUEUED, _SECOND_LOOK
+        eojeol.analysis, eojeol.decision = decision.analysis, decision
+    rows = [(int(e.state), e.reasons, e.analysis_id, e.decision_id, e.id) for e in eojeols]
+    bulk.update(Eojeol, _FIELDS, rows)
+    count_each(project, eojeols, 1)
+    crediting.credit_each(eojeols, 1)
+    crediting.count_cleared(decisions, 1)
+    recount({eojeol.placed_in.id for eojeol in eojeols})
+
+
+def _restate(project: Project, rows: list[tuple[Any, ...]]) -> None:
+    """Each row holds an eojeol's _FIELDS, then its id."""
+    eojeols = Eojeol.objects.filter(id__in=[row[-1] for row in rows])
+    crediting.credit(eojeols, -1)
+    with recounted(project, eojeols):
+        bulk.update(Eojeol, _FIELDS, rows)
+    crediting.credit(eojeols, 1)
 
 
 def overrule(
@@ -60,8 +81,7 @@ def overrule(
         for eojeol in eojeols
     )
     rows = [(d.state.value, 0, d.analysis_id, d.id, d.eojeol_id) for d in decisions]
-    with recounted(project, eojeols):
-        bulk.update(Eojeol, _FIELDS, rows)
+    _restate(project, rows)
     recount(set(eojeols.values_list("sentence", flat=True)))
     schedule.after_overruling(project, eojeols)
 
@@ -89,8 +109,8 @@ def take_back(project: Project, decisions: QuerySet[Decision]) -> None:
             before = State.WAITING, reasons, None
         rows.append((before[0].value, *before[1:], decision.previous_id, eojeol.id))
     Retraction.objects.bulk_create(Retraction(decision=decision) for decision in undone)
-    with recounted(project, Eojeol.objects.filter(id__in=[row[-1] for row in rows])):
-        bulk.update(Eojeol, _FIELDS, rows)
+    _restate(project, rows)
+    crediting.count_cleared(undone, -1)
     recount(sentence_ids)
     in_corpus = Sentence.objects.filter(id__in=sentence_ids).exclude(document=None)
     rejudge(project, list(in_corpus.values_list("id", flat=True)))

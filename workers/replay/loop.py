@@ -119,5 +119,5 @@ class Replay:
                 "sentence__position", "position", "analysis__notation"
             )
         )
-        counts, models = totals(self._project.documents.to_annotate()), self._project.models.count()
+        counts, models = totals(self._project), self._project.models.count()
         return Point(self._looked, counts.queued, counts.accepted, wrong, models)

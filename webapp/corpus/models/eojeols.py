@@ -11,28 +11,40 @@ from webapp.fields import INTERNED, PackedField, where_set
 from webapp.projects.models import Project
 
 
-class Word(models.Model):
-    """A surface as the models read it. Its occurrences are found through it."""
-
+class Interned(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, db_index=False)
-    text = models.TextField()
+    # Whether the search index has it yet; see precedents.index.
+    indexed = models.BooleanField(db_default=False)
 
     class Meta:
+        abstract = True
+        indexes = (
+            models.Index(
+                fields=["project"], condition=models.Q(indexed=False), name="%(class)s_unindexed"
+            ),
+        )
+
+
+class Word(Interned):
+    """A surface as the models read it. Its occurrences are found through it."""
+
+    text = models.TextField()
+
+    class Meta(Interned.Meta):
         constraints = (models.UniqueConstraint(fields=["project", "text"], name="one_word"),)
 
     def __str__(self) -> str:
         return self.text
 
 
-class Analysis(models.Model):
+class Analysis(Interned):
     """Analyses repeat, so each is stored once in a project."""
 
-    project = models.ForeignKey(Project, models.CASCADE, db_index=False)
     # Indexed in place of the notation, which can be too long for PostgreSQL's indexes.
     digest = models.BinaryField(max_length=16)
     notation = models.TextField()
 
-    class Meta:
+    class Meta(Interned.Meta):
         constraints = (models.UniqueConstraint(fields=["project", "digest"], name="one_analysis"),)
 
     def __str__(self) -> str:
@@ -46,11 +58,11 @@ class Analysis(models.Model):
 class EojeolQuerySet(models.QuerySet["Eojeol"]):
     def shown(self, project: Project) -> "EojeolQuerySet":
         """Those that may be listed with their analyses: not in blind work that is unfinished."""
-        return self.filter(
-            ~models.Q(sentence__pool=Pool.CALIBRATION, sentence__queued__gt=0),
-            sentence__document__in=project.documents.visible(),
-            sentence__concealed=False,
+        sentence = Sentence.objects.visible().filter(
+            ~models.Q(pool=Pool.CALIBRATION, queued__gt=0), project=project, concealed=False
         )
+        # With a join, the database may start from the documents and read every eojeol in them.
+        return self.filter(models.Exists(sentence.filter(id=models.OuterRef("sentence"))))
 
 
 class Eojeol(models.Model):
@@ -93,6 +105,9 @@ class Eojeol(models.Model):
             models.Index(fields=["word"], name="eojeol_word"),
             models.Index(
                 fields=["word"], condition=models.Q(state=State.QUEUED), name="eojeol_queued"
+            ),
+            models.Index(
+                fields=["word"], condition=models.Q(state=State.DECIDED), name="eojeol_decided"
             ),
             where_set("decision", "eojeol_decision"),
             where_set("retired_from", "eojeol_retired"),

@@ -2,7 +2,7 @@
 
 import { get } from "./api.js";
 import { isTagged, notation } from "./analysis.js";
-import { byId, chips, element, fill, inContext, setText } from "./dom.js";
+import { byId, chips, counted, element, fill, inContext, setText } from "./dom.js";
 import { toast } from "./status.js";
 
 export class Concordance {
@@ -45,7 +45,7 @@ export class Concordance {
       await this.session.outbox.flush();
       const page = await get(`eojeols/${eojeol.id}/concordance`, query);
       if (this.#eojeol !== eojeol || !this.#dialog.open) return;
-      const counts = { shown: page.lines.length, more: page.more };
+      const counts = { shown: page.lines.length, more: counted(page.more) };
       this.#show(page, fill(gettext("%(shown)s here, %(more)s on later pages"), counts));
     } catch (error) {
       this.#show(null, error.message);

@@ -61,3 +61,7 @@ export function inContext({ before, surface, after }) {
 
 /** Replaces each %(name)s. */
 export const fill = (text, values) => interpolate(text, values, true);
+
+// The server counts occurrences no further than this.
+const MOST_COUNTED = 1000;
+export const counted = (count) => (count < MOST_COUNTED ? count : `${MOST_COUNTED}+`);

@@ -2,7 +2,7 @@
 
 import { config } from "./api.js";
 import { notation } from "./analysis.js";
-import { byId, chips, element, fill, setText } from "./dom.js";
+import { byId, chips, counted, element, fill, setText } from "./dom.js";
 
 const REASONS = {
   no_model: gettext("No model is trained yet, so every eojeol is checked."),
@@ -44,7 +44,7 @@ export function render(session, choose) {
   setText("surface", eojeol.surface);
   setText("why", session.variants?.title ?? why(eojeol, sentence));
   byId("alike").hidden = !(eojeol.state === "queued" && eojeol.alike > 0);
-  setText("alike-count", fill(gettext("%(count)s more like it"), { count: eojeol.alike }));
+  setText("alike-count", fill(gettext("%(count)s more like it"), { count: counted(eojeol.alike) }));
   byId("notes").replaceChildren(...eojeol.questions.map(note));
   const { choices, mark } = session;
   const rival = (rank) => session.variants?.base ?? choices[rank ? 0 : 1]?.morphemes;

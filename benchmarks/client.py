@@ -2,15 +2,17 @@
 
 import json
 import re
+from collections.abc import Callable
 from http.cookiejar import CookieJar
 from typing import Any, Self
 from urllib.parse import urlencode, urlsplit
-from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
+from urllib.request import HTTPCookieProcessor, OpenerDirector, ProxyHandler, Request, build_opener
 from uuid import uuid4
 
 from benchmarks.server import wait_for
 
 PASSWORD = "a long enough phrase"
+_DIRECT = build_opener(ProxyHandler({}))
 
 
 class Client:
@@ -41,7 +43,7 @@ class Client:
         self, method: str, path: str, body: bytes | None, headers: dict[str, str]
     ) -> bytes:
         request = Request(self.url + path, body, headers, method=method)
-        with build_opener(ProxyHandler({})).open(request, timeout=120) as response:
+        with _DIRECT.open(request, timeout=120) as response:
             return response.read()
 
     def get(self, path: str) -> Any:
@@ -82,6 +84,20 @@ class Client:
 
         return wait_for(settled, "the jobs", 300)
 
+    def wait_for_files(self) -> None:
+        """Until the jobs that need no model have ended. One that failed is an error."""
+
+        def own() -> list[Any]:
+            return [
+                j
+                for j in self.get("jobs/")["results"]
+                if j["kind"] not in ("analysis", "training", "calibration")
+            ]
+
+        wait_for(lambda: all(job["finished"] for job in own()), "the jobs", 3_600, pause=0.1)
+        if failed := [job for job in own() if job["status"] != "done"]:
+            raise RuntimeError(failed)
+
     def start_export(self) -> Any:
         return self.post("exports/", format="jsonl", include_unfinished=True)
 
@@ -93,17 +109,31 @@ class Client:
         return self.post("review/claim/", count=1)["sentences"]
 
 
-def _key_after(url: str, form: str, **entries: str) -> str:
+def _submit(browser: OpenerDirector, address: str, **fields: str) -> str:
+    page = browser.open(address).read().decode()
+    fields["csrfmiddlewaretoken"] = re.findall(r'token" value="(\w+)', page)[0]
+    return browser.open(address, urlencode(fields).encode()).read().decode()
+
+
+def _browser_after(url: str, form: str, **entries: str) -> OpenerDirector:
     browser = build_opener(ProxyHandler({}), HTTPCookieProcessor(CookieJar()))
+    _submit(browser, url + form, **entries)
+    return browser
 
-    def submit(path: str, **fields: str) -> str:
-        page = browser.open(url + path).read().decode()
-        fields["csrfmiddlewaretoken"] = re.findall(r'token" value="(\w+)', page)[0]
-        return browser.open(url + path, urlencode(fields).encode()).read().decode()
 
-    submit(form, **entries)
-    (key,) = re.findall(r'class="secret">([^<]+)', submit("/account/", name="script"))
+def _key_after(url: str, form: str, **entries: str) -> str:
+    page = _submit(_browser_after(url, form, **entries), f"{url}/account/", name="script")
+    (key,) = re.findall(r'class="secret">([^<]+)', page)
     return key
+
+
+def page_reader(url: str, name: str) -> Callable[[str], bytes]:
+    browser = _browser_after(url, "/login/", username=name, password=PASSWORD)
+    return lambda path: browser.open(url + path).read()
+
+
+def as_operations(choices: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [{"action": "decide", "body": choice} for choice in choices]
 
 
 def first_choices(sentence: dict[str, Any]) -> list[dict[str, Any]]:

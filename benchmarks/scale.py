@@ -1,125 +1,118 @@
-"""The manager's desk on a large project, while someone reviews. Its proposals are made up."""
+"""One project, measured at a million eojeols and again at ten million. Its text is made up.
 
-import os
-import threading
-import time
-from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+python -m benchmarks.scale CORPORA [--database URL]
+"""
+
+import random
+from collections import defaultdict
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from statistics import median, quantiles
 from tempfile import TemporaryDirectory
+from urllib.parse import urlencode
 
 import click
 
-from benchmarks.client import Client, first_choices
+from annotator.corpus import Sentence
+from benchmarks import installation
+from benchmarks.client import Client, as_operations, first_choices, page_reader
 from benchmarks.corpora import FILES, corpora_argument, read
-from benchmarks.server import Server, scratch_environment, wait_for
-from workers.startup import load_django
+from benchmarks.server import Server
+from benchmarks.timing import seconds, spread, watch_memory
 
 _REPEATS = 40
-_CHANGES = (
-    {"budget_percent": 2},
-    {"budget_percent": None, "threshold": 8},
-    {"threshold": 1, "use_agreement": False},
-)
-
-
-def fill(folder: Path, corpora: Path, eojeols: int) -> tuple[str, int]:
-    """Returns the manager's key and the project's id."""
-    environment = scratch_environment(folder, {"GARYEO_LOG_LEVEL": "WARNING"})
-    os.environ.clear()
-    os.environ.update(environment)
-    load_django()
-    from django.core.files.base import ContentFile
-
-    from benchmarks import synthetic
-    from webapp.accounts.keys import issue_key
-    from webapp.accounts.models import User
-    from webapp.backups.schema import migrate
-    from webapp.corpus.documents import upload
-    from webapp.projects.setup import create_project
-
-    migrate()
-    user = User.objects.create(username="manager", is_superuser=True)
-    project = create_project(user, "Scale")
-    sentences = read(corpora / FILES["kaist"][0])
-    text = "\n".join(sentence.text for sentence in sentences)
-    for number in range(-(-eojeols // sum(len(sentence.eojeols) for sentence in sentences))):
-        file = ContentFile(f"{number}\n{text}".encode(), name=f"{number}.txt")
-        upload(project, user, file, "raw", sentence_per_line=True)
-        synthetic.import_waiting(project)
-    synthetic.analyse(project)
-    return issue_key(user, "benchmark"), project.id
-
-
-def seconds(action: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    action()
-    return time.perf_counter() - start
-
-
-def report(name: str, times: list[float]) -> None:
-    p95 = quantiles(times, n=20, method="inclusive")[-1]
-    figures = (1000 * each for each in (median(times), p95, max(times)))
-    click.echo("{}: median {:.0f} ms, p95 {:.0f} ms, longest {:.0f} ms".format(name, *figures))
-
-
-@contextmanager
-def reviewing(client: Client) -> Iterator[list[float]]:
-    """Five decisions a second. The list collects how long each request took."""
-    times: list[float] = []
-    stop = threading.Event()
-
-    def review() -> None:
-        while not stop.is_set():
-            start = time.perf_counter()
-            (sentence,) = client.claim()
-            times.append(time.perf_counter() - start)
-            for choice in first_choices(sentence):
-                times.append(seconds(partial(client.post, "review/decide/", **choice)))
-                if stop.wait(0.2):
-                    return
-
-    with ThreadPoolExecutor(1) as pool:
-        reviewer = pool.submit(review)
-        try:
-            yield times
-        finally:
-            stop.set()
-        reviewer.result()
-
-
-def apply(manager: Client, changes: Mapping[str, object]) -> None:
-    manager.patch("policy/", **changes)
-    manager.settled_jobs()
+# It accepts nearly everything, so that a release and an export hold nearly every sentence.
+_LOOSE = {"budget_percent": None, "use_agreement": False, "threshold": 0}
 
 
 @click.command()
 @corpora_argument
-@click.option("--eojeols", default=1_000_000, show_default=True)
-def main(corpora: Path, eojeols: int) -> None:
+@click.option("--database", default="", help="An empty PostgreSQL database. Default: SQLite.")
+@click.option("--eojeols", "sizes", multiple=True, default=[1_000_000, 10_000_000])
+def main(corpora: Path, database: str, sizes: list[int]) -> None:
     with TemporaryDirectory() as name:
-        key, project_id = fill(Path(name), corpora, eojeols)
-        with Server(Path(name)) as server:
-            manager = Client(server.url, key, project_id)
-            wait_for(lambda: not manager.get("status/")["unserved_queues"], "the workers")
-            click.echo(manager.get("status/")["counts"])
-            with reviewing(manager.invite("annotator")) as times:
-                for changes in _CHANGES:
-                    preview = partial(manager.post, "policy/preview/", **changes)
-                    report(f"Preview of {changes}", [seconds(preview) for _ in range(_REPEATS)])
-                    foreseen, before = (
-                        preview()["queued"],
-                        manager.get("status/")["counts"]["queued"],
-                    )
-                    spent = seconds(partial(apply, manager, changes))
-                    after = manager.get("status/")["counts"]["queued"]
-                    click.echo(
-                        f"Applied in {spent:.1f} s: {before:,} to {after:,}, foreseen {foreseen:,}"
-                    )
-            report("Review requests meanwhile", times)
+        folder, gold = Path(name), read(corpora / FILES["kaist"][0])
+        key = installation.set_up(folder, database)
+        from benchmarks import synthetic
+        from webapp.corpus.models import Word
+
+        project, text, count = synthetic.calibrated_project(), synthetic.Text(gold), 0
+        with (
+            Server(folder, installation.variables(database), "web") as server,
+            installation.worker(folder, "files", database) as worker,
+        ):
+            manager = Client(server.url, key, project.id)
+            annotator, (process,) = manager.invite("annotator"), worker.worker_ids()
+            pages = page_reader(server.url, installation.MANAGER)
+
+            def job(start: Callable[[], object]) -> float:
+                return seconds(lambda: (start(), manager.wait_for_files()))
+
+            for size in sizes:
+                spent: dict[str, float] = defaultdict(float)
+                before, memory = count, watch_memory(process)
+                while count < size:
+                    content, analyses = text.document()
+                    upload = partial(manager.upload, content.encode(), sentence_per_line="true")
+                    spent["Import"] += job(upload)
+                    spent["Proposals"] += seconds(partial(synthetic.propose, project, analyses))
+                    synthetic.decide_some(project)
+                    count += text.eojeols
+                spent["Search index"] = seconds(partial(synthetic.fill_index, project))
+                synthetic.settle(project)
+                click.echo(f"\n{count:,} eojeols, {Word.objects.count():,} different")
+                for step, total in spent.items():
+                    click.echo(f"{step}: {1e6 * total / (count - before):.1f} s a million")
+                click.echo(f"Import: {memory()} MB")
+                click.echo(f"Storage: {synthetic.database_bytes() / count:.0f} bytes an eojeol")
+                for request, times in requests(manager, annotator, pages, gold).items():
+                    click.echo(f"{request}: {spread(times)}")
+                for step, start in {
+                    "Threshold": partial(manager.patch, "policy/", **_LOOSE),
+                    "Release": partial(manager.post, "releases/"),
+                    "Export": partial(manager.post, "exports/", format="sejong"),
+                }.items():
+                    memory = watch_memory(process)
+                    click.echo(f"{step}: {1e6 * job(start) / count:.1f} s a million, {memory()} MB")
+                click.echo(manager.get("exports/")["results"][0]["summary"])
+                if size != sizes[-1]:
+                    job(partial(manager.patch, "policy/", budget_percent=1))
+
+
+def requests(
+    manager: Client, annotator: Client, pages: Callable[[str], bytes], gold: list[Sentence]
+) -> dict[str, list[float]]:
+    """Each round asks about other words, drawn as often as the text has them."""
+    times: dict[str, list[float]] = defaultdict(list)
+    chance = random.Random(0)
+
+    def timed(name: str, action: Callable[..., object], *arguments: str, **body: object) -> None:
+        times[name].append(seconds(partial(action, *arguments, **body)))
+
+    for _ in range(_REPEATS):
+        served: list[dict] = []
+        timed("Claim", lambda: served.extend(annotator.claim()))  # noqa: B023
+        choices = first_choices(served[0])
+        timed("Save", annotator.post, "review/batch/", operations=as_operations(choices))
+        word = chance.choice(chance.choice(gold).eojeols)
+        for kind, (query, by) in {
+            "word": (word.surface, "surface"),
+            "prefix": (f"{word.surface[:2]}*", "surface"),
+            "suffix": (f"*{word.surface[-3:]}", "surface"),
+            "morpheme": ("/".join(word.analysis[0]), "analysis"),
+            "tags": ("+".join(tag for _, tag in word.analysis), "analysis"),
+        }.items():
+            timed(
+                f"Search by {kind}", annotator.get, f"search/?{urlencode({'q': query, 'by': by})}"
+            )
+        # Calibration sentences, which are served first, have no precedents.
+        for line in annotator.get(f"search/?{urlencode({'q': word.surface})}")["lines"][:1]:
+            timed("Precedents", annotator.get, f"eojeols/{line['eojeol']}/precedents/")
+            timed("Concordance", annotator.get, f"eojeols/{line['eojeol']}/concordance/")
+        timed("Preview", manager.post, "policy/preview/", budget_percent=chance.uniform(0.5, 3))
+        for page in ("", "progress/"):
+            timed(f"Page /{page}", pages, f"/projects/{manager.project_id}/{page}")
+    return times
 
 
 if __name__ == "__main__":

@@ -16,12 +16,14 @@ Found = TypeVar("Found")
 GARYEO = [str(Path(sys.executable).with_name("garyeo"))]
 
 
-def wait_for(probe: Callable[[], Found | None], what: str, seconds: float = 120) -> Found:
+def wait_for(
+    probe: Callable[[], Found | None], what: str, seconds: float = 120, pause: float = 0.2
+) -> Found:
     deadline = time.monotonic() + seconds
     while not (found := probe()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"Waited {seconds} s for {what}.")
-        time.sleep(0.2)
+        time.sleep(pause)
     return found
 
 

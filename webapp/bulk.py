@@ -3,12 +3,15 @@
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import chain
 from typing import Any
 
 import orjson
 from django.db import connection
 from django.db.models import Field, Model, QuerySet
 from django.db.models.expressions import RawSQL
+
+from annotator.progress import batches
 
 Rows = Iterable[Sequence[Any]]
 
@@ -37,9 +40,17 @@ def _goes_at_once(rows: list[Sequence[Any]]) -> bool:
 
 def insert(model: type[Model], fields: Sequence[str], rows: Rows, suffix: str = "") -> None:
     target, rows = f"{model._meta.db_table} ({', '.join(_columns(model, fields))})", list(rows)
-    if suffix or not _goes_at_once(rows):
-        _execute(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))}) {suffix}", rows)
+    if _goes_at_once(rows) and not suffix:
+        _copy(target, rows)
         return
+    # Several rows to a statement halve SQLite's time.
+    whole, slots = len(rows) // _MANY_ROWS * _MANY_ROWS, f"({', '.join(['%s'] * len(fields))})"
+    groups = ([*chain.from_iterable(group)] for group in batches(rows[:whole], _MANY_ROWS))
+    _execute(f"INSERT INTO {target} VALUES {', '.join([slots] * _MANY_ROWS)} {suffix}", groups)
+    _execute(f"INSERT INTO {target} VALUES {slots} {suffix}", rows[whole:])
+
+
+def _copy(target: str, rows: Rows) -> None:
     with (
         connection.cursor() as cursor,
         connection.wrap_database_errors,
@@ -61,7 +72,10 @@ def add_up(
     others: Sequence[str] = (),
     replace_others: bool = False,
 ) -> None:
-    """Insert rows of keys, `count` and others. Where the keys exist, the count is added."""
+    """Insert rows of keys, `count` and others. Where the keys exist, the count is added.
+
+    No two rows may have the same keys.
+    """
     changes = [f'"count" = {model._meta.db_table}."count" + excluded."count"']
     changes += _replacing(model, others) if replace_others else []
     insert(model, (*keys, "count", *others), rows, _on_conflict(model, keys, changes))

@@ -1,7 +1,7 @@
 """Queries that are compiled once. The ORM takes ten times as long to write a small query as the
 database takes to answer it, and reviewing one sentence needs dozens."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from copy import copy
 from dataclasses import dataclass
 from datetime import date
@@ -43,7 +43,7 @@ def prepared(build: Callable[..., QuerySet[Any, Row]]) -> Callable[..., list[Row
         if shape not in compiled:
             queryset = build(*_slots(groups))
             compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
-            compiled[shape] = queryset, compiler, *compiler.as_sql()
+            compiled[shape] = queryset, compiler, *_with_constants(*compiler.as_sql())
         queryset, compiler, sql, slots = compiled[shape]
         values = [v for each, group in zip(arguments, groups, strict=True) for v in group or [each]]
         values = [v if type(v) in (int, str, bytes) else for_database(v) for v in values]
@@ -63,6 +63,12 @@ def for_database(value: Any) -> Any:
     if isinstance(value, date | UUID):
         return Value(value).output_field.get_db_prep_value(value, connections[DEFAULT_DB_ALIAS])
     return value
+
+
+def _with_constants(sql: str, parameters: Sequence[Any]) -> tuple[str, list[Any]]:
+    """SQLite plans a statement again each time if a parameter decides on a partial index."""
+    texts = tuple(str(each) if type(each) is int else "%s" for each in parameters)
+    return sql.replace("%%", "%%%%") % texts, [each for each in parameters if type(each) is not int]
 
 
 def _padded(values: Collection[Any]) -> list[Any]:

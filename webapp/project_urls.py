@@ -37,6 +37,8 @@ from webapp.review.api import Eojeols, Review, Sentences
 router = SimpleRouter(use_regex_path=False)
 router.register("projects", Projects, "api-projects")
 for prefix, viewset in (
+    # Routes are tried in order, and this is the busiest.
+    ("/review", Review),
     ("", Status),
     ("", Rules),
     ("", Search),
@@ -59,7 +61,6 @@ for prefix, viewset in (
     ("/members", Members),
     ("/models", Models),
     ("/questions", Questions),
-    ("/review", Review),
     ("/sentences", Sentences),
 ):
     router.register(

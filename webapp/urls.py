@@ -11,6 +11,7 @@ from webapp.project_urls import project_pages, router
 from webapp.projects import views as projects
 
 urlpatterns = [
+    path("api/", include(router.urls)),
     path("", projects.projects, name="projects"),
     path("demo/", demo.demo, name="demo"),
     path("projects/<int:project_id>/", include(project_pages)),
@@ -19,7 +20,6 @@ urlpatterns = [
     path("language/", login_not_required(set_language), name="language"),
     path("catalog.js", JavaScriptCatalog.as_view(), name="catalog"),
     path("health/", health, name="health"),
-    path("api/", include(router.urls)),
     path("api/demo/", demo.demo_api, name="api-demo"),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
     path(

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from annotator.corpus import Analysis, Eojeol, Morpheme, Sentence
+from annotator.corpus import Analysis, Eojeol, Sentence
 from annotator.errors import GaryeoError, Problem, quote
 from annotator.formats.decoding import Lines
 from annotator.limits import MAX_EOJEOL_CHARACTERS, MAX_RECORD_CHARACTERS, MAX_SENTENCE_CHARACTERS
 from annotator.notation import checked_analysis
-from annotator.text import is_eojeol
+from annotator.text import is_eojeol, surfaces_of
 from annotator.translation import gettext
 
 Items = Iterator[Sentence | Problem]
@@ -91,9 +91,7 @@ def between_blanks(lines: Lines) -> Iterator[Block]:
 def unquoted(line: str) -> str:
     """Spreadsheets quote a cell that holds a comma or a quote. Use this where the last cell is an
     analysis, as none ends in a quote by itself."""
-    is_quoted = line.rstrip().endswith('"') and _QUOTED_CELL.fullmatch(
-        line.rstrip().split("\t")[-1]
-    )
+    is_quoted = '"' in line and _QUOTED_CELL.fullmatch(line.rstrip().split("\t")[-1])
     return _without_quotes(line) if is_quoted else line
 
 
@@ -123,7 +121,9 @@ def without_senses(analysis: Analysis, surface: str) -> tuple[Analysis, list[lis
 
 def columns(number: int, line: str, count: int) -> list[str]:
     """Exactly `count` cells. Editors trim empty last cells and spreadsheets add more of them."""
-    cells = [cell.strip() for cell in line.rstrip().split("\t")]
+    cells = list(map(str.strip, line.rstrip().split("\t")))
+    if len(cells) == count:
+        return cells
     if len(cells) > count or (len(cells) == 1 and count > 1 and "\t" not in line):
         raise LineError(
             number,
@@ -148,12 +148,15 @@ def build_sentence(
     rows: list[Row], text: str = "", source_id: str = "", metadata: dict[str, Any] | None = None
 ) -> Sentence | Problem:
     """`text` is kept if the rows spell it; the rows win otherwise, as the analyses are theirs."""
-    for row in rows:
-        if not is_eojeol(row.surface):
-            return Problem(
-                row.line, gettext("{surface} is not one eojeol").format(surface=quote(row.surface))
-            )
-    spelled = "".join([row.surface + ("" if row.joins_next else " ") for row in rows]).rstrip()
+    cells = [row.surface for row in rows]
+    # One test of them all spares nearly every sentence the test of each.
+    if surfaces_of(" ".join(cells)) != cells:
+        row = next(row for row in rows if not is_eojeol(row.surface))
+        cause = gettext("{surface} is not one eojeol")
+        return Problem(row.line, cause.format(surface=quote(row.surface)))
+    spelled = "".join(
+        [row.surface if row.joins_next else row.surface + " " for row in rows]
+    ).rstrip()
     surfaces = spelled.split()
     text = text if text.split() == surfaces else spelled
     sentence = Sentence(text, [], source_id, metadata or {}, rows[0].line)
@@ -171,7 +174,7 @@ def build_sentence(
 
 def _join_analyses(rows: list[Row]) -> Iterator[tuple[Analysis, int]]:
     """Each eojeol's analysis, and the line of its first token."""
-    morphemes: list[Morpheme] = []
+    morphemes: Analysis = ()
     line = 0
     for row in rows:
         line = line if morphemes else row.line
@@ -180,5 +183,5 @@ def _join_analyses(rows: list[Row]) -> Iterator[tuple[Analysis, int]]:
         except GaryeoError as error:
             raise LineError(row.line, str(error)) from None
         if not row.joins_next or row is rows[-1]:
-            yield tuple(morphemes), line
-            morphemes = []
+            yield morphemes, line
+            morphemes = ()

@@ -51,11 +51,10 @@ def _ids(
     stored: Callable[..., list[Any]],
 ) -> dict[Any, int]:
     """`rows` are keyed by their first field. Those that are new are stored."""
-
-    def find(keys: Iterable[Any]) -> dict[Any, int]:
-        return dict(row for batch in batches(keys, 512) for row in stored(project, batch))
-
-    ids = find(rows)
-    new = [key for key in rows if key not in ids]
-    bulk.insert(model, ("project", *fields), [(project.id, *rows[key]) for key in new])
-    return ids | find(new)
+    ids = dict(row for batch in batches(rows, 512) for row in stored(project, batch))
+    if new := [key for key in rows if key not in ids]:
+        bulk.insert(model, ("project", *fields), [(project.id, *rows[key]) for key in new])
+        # Under the lock, the project's newest rows are these, in this order.
+        newest = model.objects.filter(project=project, indexed=False).order_by("-id")
+        ids.update(zip(reversed(new), newest.values_list("id", flat=True)[: len(new)], strict=True))
+    return ids

@@ -35,8 +35,8 @@ def recounted(project: Project, eojeols: QuerySet[Eojeol]) -> Iterator[None]:
 
 def count_each(project: Project, eojeols: Iterable[Eojeol], sign: int) -> None:
     """The same for eojeols at hand."""
-    counted = ((e.word_id, e.analysis) for e in eojeols if e.is_precedent)
-    _shift(project, [(word, own.id, own.notation, 1) for word, own in counted if own], sign)
+    counts = Counter((e.word_id, e.analysis) for e in eojeols if e.is_precedent)
+    _shift(project, [(word, a.id, a.notation, n) for (word, a), n in counts.items() if a], sign)
 
 
 def _shift(project: Project, groups: Iterable[tuple[int, int, str, int]], sign: int) -> None:

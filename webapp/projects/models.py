@@ -1,10 +1,11 @@
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import asdict
+from threading import RLock
 from typing import Any
 
 from django.conf import settings
-from django.db import models, transaction
+from django.db import connection, models, transaction
 from django.utils.translation import gettext_lazy as _
 
 from annotator.conventions import Conventions
@@ -66,11 +67,22 @@ class Project(models.Model):
         Every write to a project's corpus goes through here. One lock cannot deadlock, and it makes
         PostgreSQL behave as SQLite does. Keep the block short.
         """
-        with transaction.atomic():
+        with _turn_to_write(), transaction.atomic():
             (stored,) = _locking(self)
             for field in self._meta.fields:
                 setattr(self, field.attname, getattr(stored, field.attname))
             yield
+
+
+_turn = RLock()
+
+
+def _turn_to_write() -> AbstractContextManager[object]:
+    """SQLite's waiting writers poll, and some starve. Threads of one process can queue instead."""
+    # Within a transaction this thread is the writer already, and others may be waiting on it.
+    return (
+        _turn if connection.vendor == "sqlite" and not connection.in_atomic_block else nullcontext()
+    )
 
 
 @prepared

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from annotator.memory import collect_less_often
 from benchmarks.client import PASSWORD
 from benchmarks.server import GARYEO, Role, scratch_environment
 from workers.startup import load_django
@@ -16,6 +17,7 @@ def set_up(folder: Path, database: str = "") -> str:
     os.environ.clear()
     os.environ.update(environment)
     load_django()
+    collect_less_often()
     from webapp.accounts.keys import issue_key
     from webapp.accounts.models import User
     from webapp.backups.schema import has_accounts, migrate

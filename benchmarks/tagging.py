@@ -58,7 +58,8 @@ def main(corpora: Path, models: Path) -> None:
             scores = orjson.loads(out.read_bytes())
             click.echo(
                 f"{profile} on KLUE: {scores['accuracy']:.1%} right, "
-                f"top-5 {scores['top5_recall']:.1%}, review {scores['by_confidence'][2]['review_rate']:.1%}"
+                f"top-5 {scores['top5_recall']:.1%}, "
+                f"review {scores['by_confidence'][2]['review_rate']:.1%}"
             )
         (scratch / "one.tsv").write_text("비가\t비/NNG+가/JKS\n", encoding="utf-8")
         for command in (["--help"], ["convert", str(scratch / "one.tsv"), "--to", "jsonl"]):

@@ -198,7 +198,9 @@ class Writer:
         return holds
 
     def _lose(self, losses: Iterable[Loss], holds: set[str]) -> None:
-        self.losses.update(loss.value for loss in losses if loss not in holds)
+        for loss in losses:
+            if loss not in holds:
+                self.losses[str(loss)] += 1
 
     def _counted(self, sentences: Iterable[Sentence], holds: set[str]) -> Iterator[Sentence]:
         for sentence in sentences:

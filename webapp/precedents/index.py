@@ -1,16 +1,17 @@
-"""The search index: words by their pairs of characters, and analyses by their forms.
+"""The search index: words by their pairs of characters, and analyses by their forms and tags.
 
 Workers fill it when they have nothing else to do. Until then a search reads the new rows one by
 one, so it is slower and finds the same.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 from zlib import crc32
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from annotator.corpus import Morpheme
 from annotator.notation import split_formatted
 from webapp import bulk
 from webapp.corpus.models import Analysis, Word
@@ -20,6 +21,7 @@ from webapp.projects.models import Project
 _BATCH_ROWS = 4_000
 # Under a key with so many rows, reading the corpus in order fills a page sooner.
 _COMMON = 2_000
+_MOST_PARTS = 12
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,10 @@ class Index:
 
     def narrow(self, project: Project, parts: Iterable[str]) -> tuple[QuerySet[Any], bool]:
         """Rows that may have all these parts, and whether they are few."""
-        entries = [self.keys.objects.filter(key=_key(project, part)) for part in set(parts)]
+        entries = [
+            self.keys.objects.filter(key=_key(project, part))
+            for part in list(dict.fromkeys(parts))[:_MOST_PARTS]
+        ]
         if not entries:
             return self.owners.objects.filter(project=project), False
         count, at = min((own[:_COMMON].count(), at) for at, own in enumerate(entries))
@@ -70,9 +75,16 @@ def pairs_of(text: str) -> list[str]:
     return [text[at : at + 2] for at in range(len(text) - 1)]
 
 
+def parts_of(morphemes: Sequence[Morpheme]) -> list[str]:
+    """Each form, and each run of up to three tags. Blank ones are left out."""
+    tags = [tag for _, tag in morphemes]
+    runs = [tags[at : at + size] for size in (3, 2, 1) for at in range(len(tags) - size + 1)]
+    return [form for form, _ in morphemes if form] + [" " + " ".join(r) for r in runs if all(r)]
+
+
 # A space stands before a word and after it.
 WORDS = Index(Word, "text", WordKey, lambda text: pairs_of(f" {text} "))
-ANALYSES = Index(Analysis, "notation", AnalysisKey, lambda text: dict(split_formatted(text)))
+ANALYSES = Index(Analysis, "notation", AnalysisKey, lambda text: parts_of(split_formatted(text)))
 
 
 def add_some(project: Project) -> bool:

@@ -105,7 +105,7 @@ def by_morphemes(items: Sequence[tuple[str, str]]) -> Term:
     patterns = [f"{re.escape(form) or '[^ ]+'}/{re.escape(tag) or '[^/ ]+'}" for form, tag in items]
     sequence = r" \+ ".join(patterns)
     condition = Q(*substrings, notation__regex=f"(^| ){sequence}( |$)")
-    return Term("analysis", index.ANALYSES, condition, [form for form, _tag in items if form])
+    return Term("analysis", index.ANALYSES, condition, index.parts_of(items))
 
 
 def _parse_item(item: str, tagset: TagSet) -> tuple[str, str]:

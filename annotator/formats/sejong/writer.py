@@ -32,7 +32,7 @@ def write(documents: Iterable[Document], output: Output) -> Iterator[str]:
             parts = _Restorer(document, output).parts()
         else:
             parts = _new_layout(document, numbering, output)
-        yield from ("".join([f"{line}\r\n" for line in lines]) for lines in parts)
+        yield from ("\r\n".join([*lines, ""]) for lines in parts)
 
 
 def has_own_layout(document: Document) -> bool:

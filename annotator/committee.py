@@ -14,7 +14,7 @@ from annotator.advisers import Advisers
 from annotator.arrays import Floats, Integers
 from annotator.conventions import Conventions
 from annotator.corpus import NO_REASON, Candidate, Eojeol, Evidence, Reason, Sentence
-from annotator.examples import words_of
+from annotator.examples import windows, words_of
 from annotator.judge.cases import merge
 from annotator.judge.lexicon import Lexicon
 from annotator.judge.network import Judge
@@ -26,6 +26,8 @@ from annotator.text import is_odd, reading
 
 # A second candidate is close if it is at least this likely, relative to the first.
 _CLOSE = 0.1
+# It bounds the memory, however long the sentences are.
+_BATCH_SYLLABLES = 80_000
 
 
 @dataclass
@@ -47,8 +49,10 @@ class Committee:
         return fingerprint(list(map(reading, sentence.surfaces))) in self.learned
 
     def propose(self, sentences: Sequence[Sentence]) -> list[list[Eojeol]]:
-        if not sentences:
-            return []
+        parts = windows(["".join(sentence.surfaces) for sentence in sentences], _BATCH_SYLLABLES)
+        return [eojeols for part in parts for eojeols in self._propose(sentences[part])]
+
+    def _propose(self, sentences: Sequence[Sentence]) -> list[list[Eojeol]]:
         examples = self.advisers.examples(sentences)
         rankings = [member.rank(examples) for member in self.members.values()]
         pools, cases = merge(examples, rankings, self.lexicon, self.conventions.tagset)

@@ -59,7 +59,7 @@ def sightings_from_json(rows: list[list]) -> Sightings:
 
 
 def windows(words: Sequence[str], size: int = WINDOW_SYLLABLES) -> Iterator[slice]:
-    """Attention is quadratic, so long sentences are cut between eojeols."""
+    """Runs of about so many syllables. Long sentences are cut, because attention is quadratic."""
     start = syllables = 0
     for end, word in enumerate(words, start=1):
         syllables += len(word)

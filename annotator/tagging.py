@@ -10,6 +10,7 @@ import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from threading import Thread
@@ -26,8 +27,9 @@ Result = TypeVar("Result")
 Source = Path | Conventions
 
 _LEAST_BYTES_EACH = 100_000
-_MEMORY_EACH = 4 * 2**30
-_MOST_PROCESSES = 8
+_MEMORY_EACH = 3 * 2**30
+# Each has its own copy of the model, on the GPU too.
+_MOST_PROCESSES = 4
 
 # In a child process, its model.
 _loaded: list[Proposer] = []
@@ -44,9 +46,15 @@ def load(source: Source) -> Proposer:
 
 
 def processes_for(file_bytes: int) -> int:
-    memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    limits = _cores(), _MOST_PROCESSES, memory // _MEMORY_EACH, file_bytes // _LEAST_BYTES_EACH
+    limits = _cores(), _MOST_PROCESSES, _memory() // _MEMORY_EACH, file_bytes // _LEAST_BYTES_EACH
     return max(min(limits), 1)
+
+
+def _memory() -> int:
+    """The container's, or the machine's. Zero if it cannot be told."""
+    with suppress(OSError, ValueError):
+        return int(Path("/sys/fs/cgroup/memory.max").read_text())
+    return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") if hasattr(os, "sysconf") else 0
 
 
 def _cores() -> int:

@@ -59,9 +59,8 @@ def analyse(folder: Path, manager: Client) -> None:
     Project.objects.update(checked_at_training=10**9)
     with installation.worker(folder, "models"):
         click.echo(f"Candidates from the cold start: {seconds(manager.settled_jobs):.1f} s")
-        indexing = partial(
-            wait_for, lambda: not Analysis.objects.filter(indexed=False).exists(), "the index"
-        )
+        indexed = Project.objects.filter(analyses_indexed=Analysis.objects.latest("id").id)
+        indexing = partial(wait_for, indexed.exists, "the index")
         click.echo(f"Search index: {seconds(indexing):.1f} s")
 
 

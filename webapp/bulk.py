@@ -15,8 +15,8 @@ from annotator.progress import batches
 
 Rows = Iterable[Sequence[Any]]
 
-# PostgreSQL plans `executemany` row by row, so from this many on it gets one statement.
-_MANY_ROWS = 50
+# So many rows share a statement. They stay within the 999 parameters of an old SQLite.
+_MANY_ROWS = 32
 
 
 @cache
@@ -35,6 +35,7 @@ def _execute(statement: str, rows: Rows) -> None:
 
 
 def _goes_at_once(rows: list[Sequence[Any]]) -> bool:
+    """PostgreSQL would plan `executemany` row by row."""
     return len(rows) >= _MANY_ROWS and connection.vendor == "postgresql"
 
 

@@ -133,7 +133,9 @@ if _database["ENGINE"].endswith("sqlite3"):
         "PRAGMA cache_size=-32768",
     }
 else:
-    _database["OPTIONS"] = {"connect_timeout": 10} | _database.get("OPTIONS", {})
+    # The defaults assume spinning disks, and would scan or compile for queries of a few rows.
+    _planner = {"options": "-c random_page_cost=1.1 -c jit=off"}
+    _database["OPTIONS"] = {"connect_timeout": 10} | _planner | _database.get("OPTIONS", {})
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

@@ -209,3 +209,9 @@ def test_a_model_is_not_updated_if_it_would_have_to_forget_or_to_change_much(
     assert [update(gold) for gold in (old, old[1:] + NEW, old + NEW * 20)] == [None] * 3
     assert update(old + NEW, replace(QUICK, profile="fast")) is None
     assert update(old + NEW, replace(QUICK, use_hints=False)) is None
+
+
+def test_gold_of_lone_morphemes_trains_every_counting_member():
+    model = train(read("새\t새/NNG\n"), chosen_members=["analyzer", "hmm", "patterns"])
+    ((first, second),) = model.propose([raw_sentence("새 비가")])
+    assert (first.analysis, second.analysis[0][1]) == ((("새", "NNG"),), "NNG")

@@ -7,6 +7,7 @@ from tests.material import DEMO
 from tests.webapp.team import queued
 from webapp.corpus.models import Document, Eojeol, Pool, Word
 from webapp.precedents import index, search
+from webapp.projects.models import Project
 
 
 def found(person, q, **options):
@@ -87,11 +88,12 @@ def test_a_search_finds_the_same_however_much_is_indexed_or_read_ahead(team, mon
     expected, chance = [every_page(*query) for query in queries], random.Random(0)
     assert all(expected)
     while index.add_some(team.project):
-        monkeypatch.setattr(index, "_COMMON", chance.choice([1, 1_000]))
+        for limit in ("_FEW", "_COMMON"):
+            monkeypatch.setattr(index, limit, chance.choice([1, 1_000]))
         monkeypatch.setattr(search, "_READ_AHEAD", chance.randint(1, 300))
         at = chance.randrange(len(queries))
         assert every_page(*queries[at]) == expected[at]
-    assert not Word.objects.filter(indexed=False).exists()
+    assert Project.objects.get().words_indexed == Word.objects.latest("id").id
 
 
 def test_search_pages_filters_and_explains(team):

@@ -112,7 +112,10 @@ def rebuild_at(migrations: Collection[Migration]) -> None:
             editor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})
     executor = MigrationExecutor(connection)
     executor.loader = MigrationLoader(connection, replace_migrations=False)
-    executor.migrate(sorted(migrations))
+    graph, targets = executor.loader.graph, sorted(migrations)
+    # Django's own plan would go back to a target that an earlier one has already passed.
+    needed = dict.fromkeys(step for target in targets for step in graph.forwards_plan(target))
+    executor.migrate(targets, [(graph.nodes[step], False) for step in needed])
 
 
 def _installed_and_applied_models() -> Iterator[type[Model]]:

@@ -43,7 +43,7 @@ class _Search:
     def __init__(self, project: Project, old: str, new: str, surface: str = "") -> None:
         rewrite = Rewrite.parse(old, new, project.conventions.tagset)
         term = by_morphemes([(form * (form != ANY_FORM), tag) for form, tag in rewrite.old])
-        analyses = term.candidates(project)[0].filter(project=project)
+        analyses = term.candidates(project)[0]
         # By the id of the analysis that each replaces.
         self.results: dict[int | None, corpus.Analysis] = {
             id: after

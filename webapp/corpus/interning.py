@@ -55,6 +55,6 @@ def _ids(
     if new := [key for key in rows if key not in ids]:
         bulk.insert(model, ("project", *fields), [(project.id, *rows[key]) for key in new])
         # Under the lock, the project's newest rows are these, in this order.
-        newest = model.objects.filter(project=project, indexed=False).order_by("-id")
+        newest = model.objects.filter(project=project).order_by("-id")
         ids.update(zip(reversed(new), newest.values_list("id", flat=True)[: len(new)], strict=True))
     return ids

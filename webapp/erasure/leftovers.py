@@ -48,8 +48,7 @@ def delete_unused(run: Run) -> None:
         with project.locked():
             unworn.filter(id__in=set(ids) - _named_by_people(project, last_decision)).delete()
         bulk.let_others_write()
-    for each in (index.WORDS, index.ANALYSES):
-        each.forget_deleted(project)
+    index.forget(project)
 
 
 def _named_by_people(project: Project, after_decision: int) -> set[int | None]:

@@ -4,71 +4,85 @@ Workers fill it when they have nothing else to do. Until then a search reads the
 one, so it is slower and finds the same.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 from zlib import crc32
 
-from django.db.models import Exists, OuterRef, QuerySet
+import numpy as np
+from django.db.models import Q, QuerySet, Sum
 
 from annotator.corpus import Morpheme
 from annotator.notation import split_formatted
 from webapp import bulk
 from webapp.corpus.models import Analysis, Word
-from webapp.precedents.models import AnalysisKey, WordKey
+from webapp.precedents.models import Posting
 from webapp.projects.models import Project
 
-_BATCH_ROWS = 4_000
-# Under a key with so many rows, reading the corpus in order fills a page sooner.
-_COMMON = 2_000
-_MOST_PARTS = 12
+_BATCH_ROWS = 20_000
+# With more rows than the first, reading the corpus in order may fill a page sooner. A key with
+# more than the second is not worth reading.
+_FEW, _COMMON = 2_000, 50_000
 
 
 @dataclass(frozen=True)
 class Index:
     owners: type[Word | Analysis]
     field: str
-    keys: type[WordKey | AnalysisKey]
+    # The project's field for the last row that the index has.
+    mark: str
     parts_of: Callable[[str], Iterable[str]]
+
+    def _marked(self, project: Project) -> int:
+        return Project.objects.values_list(self.mark, flat=True).get(id=project.id)
 
     def add_some(self, project: Project) -> bool:
         """False once there is nothing to add."""
-        waiting = self.owners.objects.filter(project=project, indexed=False)
-        if not waiting.exists():
+        start = self._marked(project)
+        new: Any = self.owners.objects.filter(project=project, id__gt=start).order_by("id")
+        if not (rows := list(new.values_list("id", self.field)[:_BATCH_ROWS])):
             return False
+        by_part: dict[str, list[int]] = defaultdict(list)
+        for id, text in rows:
+            for part in set(self.parts_of(text)):
+                by_part[part].append(id)
+        postings = sorted(
+            (project.id, self._key(part), len(ids), np.array(ids, "<i8").tobytes())
+            for part, ids in by_part.items()
+        )
         with project.locked():
-            rows: Any = list(waiting.values_list("id", self.field)[:_BATCH_ROWS])
-            keys = {(_key(project, part), id) for id, text in rows for part in self.parts_of(text)}
-            bulk.insert(self.keys, ("key", "owner"), sorted(keys))
-            waiting.filter(id__in=bulk.id_list(id for id, _ in rows)).update(indexed=True)
+            # Another worker may have been quicker, or an erasure may have taken some away.
+            last = rows[-1][0]
+            if getattr(project, self.mark) == start and new.filter(id__lte=last).count() == len(
+                rows
+            ):
+                bulk.insert(Posting, ("project", "key", "count", "ids"), postings)
+                Project.objects.filter(id=project.id).update(**{self.mark: last})
         return True
 
     def narrow(self, project: Project, parts: Iterable[str]) -> tuple[QuerySet[Any], bool]:
         """Rows that may have all these parts, and whether they are few."""
-        entries = [
-            self.keys.objects.filter(key=_key(project, part))
-            for part in list(dict.fromkeys(parts))[:_MOST_PARTS]
-        ]
-        if not entries:
-            return self.owners.objects.filter(project=project), False
-        count, at = min((own[:_COMMON].count(), at) for at, own in enumerate(entries))
-        waiting = self.owners.objects.filter(project=project, indexed=False).values("id")
-        ids: Any = entries[at].values("owner").union(waiting, all=True)
-        return self.owners.objects.filter(id__in=ids), count < _COMMON
+        rows = self.owners.objects.filter(project=project)
+        if not (keys := set(map(self._key, parts))):
+            return rows, False
+        before, postings = self._marked(project), Posting.objects.filter(project=project)
+        counts = dict(postings.filter(key__in=keys).values_list("key").annotate(Sum("count")))
+        lists = {key: bytearray() for key in keys if counts.get(key, 0) <= _COMMON}
+        if not lists:
+            return rows, False
+        for key, some in postings.filter(key__in=lists).values_list("key", "ids"):
+            lists[key] += some
+        ids = reduce(np.intersect1d, (np.frombuffer(each, "<i8") for each in lists.values()))
+        # It may have grown meanwhile, or have been forgotten.
+        is_new = Q(project=project, id__gt=min(before, self._marked(project)))
+        found = self.owners.objects.filter(Q(id__in=bulk.id_list(ids.tolist())) | is_new)
+        return found, len(ids) < _FEW
 
-    def forget_deleted(self, project: Project) -> None:
-        orphans = self.keys.objects.exclude(
-            Exists(self.owners.objects.filter(id=OuterRef("owner")))
-        )
-        for ids in bulk.id_batches(orphans, _BATCH_ROWS):
-            with project.locked():
-                bulk.delete(self.keys, ids)
-            bulk.let_others_write()
-
-
-def _key(project: Project, part: str) -> int:
-    """Two parts may share one, so what it finds is checked against the text."""
-    return crc32(part.lower().encode(errors="replace"), project.id % 2**32)
+    def _key(self, part: str) -> int:
+        """Two parts may share one, so what it finds is checked against the text."""
+        return 2 * crc32(part.lower().encode(errors="replace")) + (self.owners is Word)
 
 
 def pairs_of(text: str) -> list[str]:
@@ -83,9 +97,17 @@ def parts_of(morphemes: Sequence[Morpheme]) -> list[str]:
 
 
 # A space stands before a word and after it.
-WORDS = Index(Word, "text", WordKey, lambda text: pairs_of(f" {text} "))
-ANALYSES = Index(Analysis, "notation", AnalysisKey, lambda text: parts_of(split_formatted(text)))
+WORDS = Index(Word, "text", "words_indexed", lambda text: pairs_of(f" {text} "))
+ANALYSES = Index(
+    Analysis, "notation", "analyses_indexed", lambda text: parts_of(split_formatted(text))
+)
 
 
 def add_some(project: Project) -> bool:
     return WORDS.add_some(project) or ANALYSES.add_some(project)
+
+
+def forget(project: Project) -> None:
+    with project.locked():
+        Posting.objects.filter(project=project).delete()
+        Project.objects.filter(id=project.id).update(words_indexed=0, analyses_indexed=0)

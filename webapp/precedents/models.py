@@ -51,22 +51,17 @@ class Guideline(models.Model):
         return self.tag
 
 
-class Key(models.Model):
-    """An entry of the search index; see precedents.index."""
+class Posting(models.Model):
+    """Some of the words or analyses under one key of the search index; see precedents.index."""
 
+    project = models.ForeignKey(Project, models.CASCADE, db_index=False, db_constraint=False)
     key = models.BigIntegerField()
+    count = models.PositiveIntegerField()
+    # Little-endian 64-bit integers.
+    ids = models.BinaryField()
 
     class Meta:
-        abstract = True
-        indexes = (models.Index(fields=["key", "owner"], name="%(class)s_lookup"),)
+        indexes = (models.Index(fields=["project", "key"], name="posting_lookup"),)
 
     def __str__(self) -> str:
         return str(self.key)
-
-
-class WordKey(Key):
-    owner = models.ForeignKey(Word, **INTERNED)
-
-
-class AnalysisKey(Key):
-    owner = models.ForeignKey(Analysis, **INTERNED)

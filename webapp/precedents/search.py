@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db import connection
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from annotator.errors import GaryeoError, quote
@@ -74,12 +75,15 @@ def _first_ids(project: Project, eojeols: QuerySet[Eojeol], term: Term, after: i
     """One more than a page. What is common is found by reading on, and the rest by the index."""
     ids: list[int] = []
     candidates, are_few = term.candidates(project)
-    if not are_few:
+    # To spare itself a sort, PostgreSQL would read the whole corpus in order for a rare word.
+    must_sort = connection.vendor == "postgresql"
+    if must_sort or not are_few:
         opening = Eojeol.objects.filter(sentence__in=project.sentences.order_by("id")[:1])
         end = max(after, min(opening.values_list("id", flat=True), default=0)) + _READ_AHEAD
         near = eojeols.filter(term.tested(), id__gt=after, id__lte=end)
         ids, after = list(near.values_list("id", flat=True)[: PAGE_SIZE + 1]), end
     far = eojeols.filter(**{f"{term.relation}__in": candidates}, id__gt=after)
+    far = far.order_by(F("id") + 0) if must_sort else far
     return ids + list(far.values_list("id", flat=True)[: PAGE_SIZE + 1 - len(ids)])
 
 

@@ -44,6 +44,9 @@ class Project(models.Model):
     sentences_served = models.PositiveBigIntegerField(default=0)
     # Checked eojeols when training last started; see learning.schedule.
     checked_at_training = models.PositiveBigIntegerField(default=0)
+    # The last word and the last analysis that the search index has; see precedents.index.
+    words_indexed = models.PositiveBigIntegerField(default=0)
+    analyses_indexed = models.PositiveBigIntegerField(default=0)
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:

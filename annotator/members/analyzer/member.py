@@ -1,5 +1,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Self
 
@@ -14,6 +15,7 @@ from annotator.examples import (
     count_sightings,
     sightings_from_json,
     sightings_to_json,
+    windows,
     words_of,
 )
 from annotator.members.analyzer.lattice import Search
@@ -21,14 +23,14 @@ from annotator.members.analyzer.restoration import Restorer, count_rewrites
 from annotator.members.analyzer.statistics import MorphemeModel
 from annotator.members.base import Member
 from annotator.memory import Recent
-from annotator.progress import Progress, batches, in_steps
+from annotator.progress import Progress, in_steps
 from annotator.ranking import MAX_CANDIDATES, Ranking, normalise
 from annotator.translation import gettext
 
 _FILE = "counts.json"
 # The morpheme model weighs as much as this many sightings of the whole eojeol.
 _BACKOFF_SIGHTINGS = 1.0
-_BATCH_WORDS = 3_000
+_BATCH_SYLLABLES = 12_000
 
 
 class Analyzer(Member):
@@ -64,7 +66,7 @@ class Analyzer(Member):
         return self._recent(words_of(examples))
 
     def _rank_words(self, words: list[str]) -> list[Ranking]:
-        rankings = [r for batch in batches(words, _BATCH_WORDS) for r in self._search.best(batch)]
+        rankings = chain(*(self._search.best(words[p]) for p in windows(words, _BATCH_SYLLABLES)))
         return list(map(self._with_sightings, words, rankings))
 
     def _with_sightings(self, word: str, ranking: Ranking) -> Ranking:

@@ -13,16 +13,10 @@ from webapp.projects.models import Project
 
 class Interned(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, db_index=False)
-    # Whether the search index has it yet; see precedents.index.
-    indexed = models.BooleanField(db_default=False)
 
     class Meta:
         abstract = True
-        indexes = (
-            models.Index(
-                fields=["project"], condition=models.Q(indexed=False), name="%(class)s_unindexed"
-            ),
-        )
+        indexes = (models.Index(fields=["project", "id"], name="%(class)s_order"),)
 
 
 class Word(Interned):

@@ -25,7 +25,7 @@ def count_work(apps: Any, schema_editor: Any) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("corpus", "0003_search_index"),
+        ("corpus", "0002_initial"),
         ("progress", "0001_initial"),
         ("projects", "0001_initial"),
         ("review", "0001_initial"),

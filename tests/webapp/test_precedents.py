@@ -78,6 +78,7 @@ def test_search(cold, q, by, surfaces):
 def test_a_search_finds_the_same_however_much_is_indexed_or_read_ahead(team, monkeypatch):
     monkeypatch.setattr(index, "_BATCH_ROWS", 40)
     monkeypatch.setattr(search, "PAGE_SIZE", 7)
+    monkeypatch.setattr(search, "_EOJEOLS_PER_CANDIDATE", 0)
     team.upload((DEMO / "text.txt").read_text("utf-8")[:1_200])
     queries = [("*다.", "surface"), ("*이*", "surface"), ("가*", "surface"), ("을", "analysis")]
 
@@ -88,8 +89,8 @@ def test_a_search_finds_the_same_however_much_is_indexed_or_read_ahead(team, mon
     expected, chance = [every_page(*query) for query in queries], random.Random(0)
     assert all(expected)
     while index.add_some(team.project):
-        for limit in ("_FEW", "_COMMON"):
-            monkeypatch.setattr(index, limit, chance.choice([1, 1_000]))
+        monkeypatch.setattr(index, "_COMMON", chance.choice([1, 1_000]))
+        monkeypatch.setattr(search, "_FEW_CANDIDATES", chance.choice([0, 1_000]))
         monkeypatch.setattr(search, "_READ_AHEAD", chance.randint(1, 300))
         at = chance.randrange(len(queries))
         assert every_page(*queries[at]) == expected[at]

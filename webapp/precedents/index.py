@@ -7,7 +7,7 @@ one, so it is slower and finds the same.
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 from zlib import crc32
 
@@ -22,9 +22,8 @@ from webapp.precedents.models import Posting
 from webapp.projects.models import Project
 
 _BATCH_ROWS = 20_000
-# With more rows than the first, reading the corpus in order may fill a page sooner. A key with
-# more than the second is not worth reading.
-_FEW, _COMMON = 2_000, 50_000
+# A key with more rows is not worth reading.
+_COMMON = 50_000
 
 
 @dataclass(frozen=True)
@@ -62,23 +61,26 @@ class Index:
                 Project.objects.filter(id=project.id).update(**{self.mark: last})
         return True
 
-    def narrow(self, project: Project, parts: Iterable[str]) -> tuple[QuerySet[Any], bool]:
-        """Rows that may have all these parts, and whether they are few."""
+    def narrow(self, project: Project, parts: Iterable[str]) -> tuple[QuerySet[Any], int]:
+        """Rows that may have all these parts, and about how many they are."""
         rows = self.owners.objects.filter(project=project)
         if not (keys := set(map(self._key, parts))):
-            return rows, False
+            return rows, _COMMON
         before, postings = self._marked(project), Posting.objects.filter(project=project)
         counts = dict(postings.filter(key__in=keys).values_list("key").annotate(Sum("count")))
         lists = {key: bytearray() for key in keys if counts.get(key, 0) <= _COMMON}
         if not lists:
-            return rows, False
+            return rows, _COMMON
         for key, some in postings.filter(key__in=lists).values_list("key", "ids"):
             lists[key] += some
-        ids = reduce(np.intersect1d, (np.frombuffer(each, "<i8") for each in lists.values()))
+        ids = reduce(
+            partial(np.intersect1d, assume_unique=True),
+            (np.frombuffer(each, "<i8") for each in lists.values()),
+        )
         # It may have grown meanwhile, or have been forgotten.
         is_new = Q(project=project, id__gt=min(before, self._marked(project)))
         found = self.owners.objects.filter(Q(id__in=bulk.id_list(ids.tolist())) | is_new)
-        return found, len(ids) < _FEW
+        return found, len(ids)
 
     def _key(self, part: str) -> int:
         """Two parts may share one, so what it finds is checked against the text."""

@@ -20,7 +20,9 @@ from webapp.projects.models import Project
 
 PAGE_SIZE = 50
 _MOST_WORDS = 5
-_READ_AHEAD = 20_000
+_FEW_CANDIDATES, _READ_AHEAD = 1_000, 20_000
+# So many can be read in order in the time that looking up one word's occurrences takes.
+_EOJEOLS_PER_CANDIDATE = 20
 # A plus that opens an item is itself a form.
 _ITEM = re.compile(r"(.[^+]*)(?:\+|$)")
 
@@ -46,10 +48,10 @@ class Term:
         """For an eojeol at hand."""
         return Exists(self.index.owners.objects.filter(self.condition, id=OuterRef(self.relation)))
 
-    def candidates(self, project: Project) -> tuple[QuerySet[Any], bool]:
-        """The words or analyses that meet it, and whether they are few."""
-        rows, are_few = self.index.narrow(project, self.parts or ())
-        return rows.filter(self.condition), are_few or self.parts is None
+    def candidates(self, project: Project) -> tuple[QuerySet[Any], int]:
+        """The words or analyses that meet it, and about how many the index gave."""
+        rows, count = self.index.narrow(project, self.parts or ())
+        return rows.filter(self.condition), 1 if self.parts is None else count
 
 
 def search(
@@ -74,12 +76,13 @@ def search(
 def _first_ids(project: Project, eojeols: QuerySet[Eojeol], term: Term, after: int) -> list[int]:
     """One more than a page. What is common is found by reading on, and the rest by the index."""
     ids: list[int] = []
-    candidates, are_few = term.candidates(project)
+    candidates, count = term.candidates(project)
     # To spare itself a sort, PostgreSQL would read the whole corpus in order for a rare word.
     must_sort = connection.vendor == "postgresql"
-    if must_sort or not are_few:
+    if must_sort or count > _FEW_CANDIDATES:
         opening = Eojeol.objects.filter(sentence__in=project.sentences.order_by("id")[:1])
-        end = max(after, min(opening.values_list("id", flat=True), default=0)) + _READ_AHEAD
+        end = max(after, min(opening.values_list("id", flat=True), default=0))
+        end += max(_READ_AHEAD, _EOJEOLS_PER_CANDIDATE * count)
         near = eojeols.filter(term.tested(), id__gt=after, id__lte=end)
         ids, after = list(near.values_list("id", flat=True)[: PAGE_SIZE + 1]), end
     far = eojeols.filter(**{f"{term.relation}__in": candidates}, id__gt=after)

@@ -13,7 +13,7 @@ from webapp.review.models import Skip
 
 PAGE_SIZE = 20
 # A common word may be queued a hundred thousand times.
-MOST_COUNTED = 1_000
+MOST_COUNTED = 200
 
 
 def concordance(project: Project, user: User, eojeol: Eojeol, after: int = 0) -> dict[str, Any]:

@@ -33,7 +33,7 @@ class EojeolSerializer(s.Serializer):
     decision = s.UUIDField(allow_null=True)
     reasons = s.ListField(child=s.ChoiceField((~Reason(0)).names))
     candidates = CandidateSerializer(many=True)
-    alike = s.IntegerField(help_text="About how many others are queued, up to 1,000.")
+    alike = s.IntegerField(help_text="About how many others are queued, up to 200.")
     questions = NoteSerializer(many=True)
 
 
@@ -139,7 +139,7 @@ class AfterSerializer(s.Serializer):
 
 class ConcordanceSerializer(s.Serializer):
     lines = LineSerializer(many=True)
-    more = s.IntegerField(help_text="Counted up to 1,000.")
+    more = s.IntegerField(help_text="Counted up to 200.")
     next = IdField(allow_null=True)
 
 

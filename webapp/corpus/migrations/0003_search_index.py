@@ -16,7 +16,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="eojeol",
             index=models.Index(
-                condition=models.Q(("state", 3)), fields=["word"], name="eojeol_decided"
+                condition=models.Q(("state", 3)), fields=["word", "analysis"], name="eojeol_decided"
             ),
         ),
         migrations.AddIndex(

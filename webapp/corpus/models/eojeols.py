@@ -101,7 +101,9 @@ class Eojeol(models.Model):
                 fields=["word"], condition=models.Q(state=State.QUEUED), name="eojeol_queued"
             ),
             models.Index(
-                fields=["word"], condition=models.Q(state=State.DECIDED), name="eojeol_decided"
+                fields=["word", "analysis"],
+                condition=models.Q(state=State.DECIDED),
+                name="eojeol_decided",
             ),
             where_set("decision", "eojeol_decision"),
             where_set("retired_from", "eojeol_retired"),

@@ -63,5 +63,5 @@ export function inContext({ before, surface, after }) {
 export const fill = (text, values) => interpolate(text, values, true);
 
 // The server counts occurrences no further than this.
-const MOST_COUNTED = 1000;
+const MOST_COUNTED = 200;
 export const counted = (count) => (count < MOST_COUNTED ? count : `${MOST_COUNTED}+`);

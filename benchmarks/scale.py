@@ -46,7 +46,7 @@ def main(corpora: Path, database: str, sizes: list[int]) -> None:
             pages = page_reader(server.url, installation.MANAGER)
 
             def job(start: Callable[[], object]) -> float:
-                return seconds(lambda: (start(), manager.wait_for_files()))
+                return seconds(start) + seconds(manager.wait_for_files)
 
             for size in sizes:
                 spent: dict[str, float] = defaultdict(float)

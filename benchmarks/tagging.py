@@ -66,12 +66,13 @@ def main(corpora: Path, models: Path) -> None:
             click.echo(f"{command[0]}: {median(timed(*GARYEO, *command) for _ in range(5)):.2f} s")
         installation.set_up(scratch)
         cores: list[int | None] = [*sorted(os.sched_getaffinity(0))[:2]]
+        teams: dict[str, list[int | None]] = {
+            "one worker": [None],
+            "one on one core": cores[:1],
+            "two on a core each": cores,
+        }
         for profile, folder in folders.items():
-            for team, pins in {
-                "one worker": [None],
-                "one on one core": cores[:1],
-                "two": cores,
-            }.items():
+            for team, pins in teams.items():
                 click.echo(f"{profile}, {team}: {through_workers(scratch, text, folder, pins)}")
 
 

@@ -51,7 +51,7 @@ def prepared(build: Callable[..., QuerySet[Any, Row]]) -> Callable[..., list[Row
         # Copies, because threads share what was compiled, and each has its own connection.
         compiler, queryset = copy(compiler), queryset.all()
         compiler.connection, compiler.as_sql = connection, lambda: (sql, parameters)
-        queryset.query.get_compiler = lambda *_, **__: compiler  # type: ignore[method-assign]
+        queryset.query.get_compiler = lambda *_, **__: compiler
         return list(queryset)
 
     return run

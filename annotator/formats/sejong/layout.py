@@ -124,7 +124,7 @@ def notation_of(analysis: Analysis, surface: str, senses: list[list[str]], is_sp
     """Takes from `senses` those that it writes."""
     morphemes = []
     for form, tag in analysis:
-        sense = senses and next((sense for sense in senses if sense[:2] == [form, tag]), None)
+        sense = next((s for s in senses if s[:2] == [form, tag]), None) if senses else None
         # In written files an ending's consonant is a final jamo; a letter in the text stays.
         if not is_spoken and form[0] in FINAL_OF_LETTER and form[0] not in surface:
             form = FINAL_OF_LETTER[form[0]] + form[1:]

@@ -29,7 +29,7 @@ class Recent(Generic[Result]):
         return list(map(found.__getitem__, words))
 
 
-def collect_less_often(new_objects: int = 1_000_000) -> None:
+def collect_less_often(new_objects: int = 2_000_000) -> None:
     """For a process that runs models. By default, the collector takes a third of its time, in
     scanning cached tuples that hold no cycles."""
     gc.set_threshold(new_objects, 10, 100)

@@ -1,5 +1,6 @@
 """The roles that run until they are stopped: the web server, the workers, or both."""
 
+import gc
 import logging
 import signal
 import sys
@@ -15,6 +16,7 @@ from waitress.server import create_server
 
 from annotator.errors import GaryeoError
 from annotator.limits import MAX_FILE_BYTES
+from annotator.memory import collect_less_often
 from webapp.accounts.models import User
 from webapp.backups import schema
 from webapp.errors import DATABASE_OUTAGES
@@ -89,6 +91,9 @@ def _listen(host: str, port: int, name: str) -> tuple[Any, str]:
 
 def _run(server: Any) -> None:
     connection.close()
+    # Requests leave cycles, and a long pause to collect them would hold everyone up.
+    gc.freeze()
+    collect_less_often(20_000)
     # waitress returns from `run` on SystemExit, as it does on Ctrl-C.
     server.run()
     click.echo("Stopping.", err=True)

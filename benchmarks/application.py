@@ -1,11 +1,9 @@
 """The application in Chromium, against a real server and workers.
 
-python -m benchmarks.application {loop,keys,once,latency,large} CORPORA
+python -m benchmarks.application {loop,keys,once,latency} CORPORA
 """
 
-import re
 import statistics
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -154,27 +152,6 @@ def latency(corpora: Path) -> None:
             page.keyboard.press("Enter")
             page.wait_for_timeout(200)
         click.echo(f"Key to next eojeol painted: {_spread(page.evaluate('delays'))}")
-
-
-@main.command()
-@corpora_argument
-def large(corpora: Path) -> None:
-    """Import KAIST's train file as raw text and analyse it, loading pages all the while."""
-    with project_with([], read(corpora / FILES["klue"][1])[:200]) as (server, project):
-        start, delays = time.monotonic(), []
-        project.upload(corpora / FILES["kaist"][0])
-        while (status := project.get("status/"))["counts"]["waiting"] or not status["counts"][
-            "queued"
-        ]:
-            asked = time.monotonic()
-            project.page.request.get(project.url)
-            delays.append(1_000 * (time.monotonic() - asked))
-            time.sleep(0.5)
-        click.echo(f"{status['counts']} after {time.monotonic() - start:.0f} s")
-        click.echo(f"The overview meanwhile: {_spread(delays)}")
-        for process_id in (server.process.pid, *server.worker_ids()):
-            peak = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process_id}/status").read_text())
-            click.echo(f"Peak memory of a process: {int(peak[0]) // 1_024:,} MB")
 
 
 def _spread(delays: list[float]) -> str:

@@ -19,7 +19,7 @@ from benchmarks import installation
 from benchmarks.corpora import FILES, corpora_argument, read
 from benchmarks.models import models_option, trained
 from benchmarks.server import GARYEO, wait_for
-from benchmarks.timing import seconds
+from benchmarks.timing import seconds, watch_memory
 
 # It writes nothing, which favours it.
 _KIWI = """
@@ -85,11 +85,15 @@ def through_workers(scratch: Path, text: Path, model: Path, cores: list[int | No
     size = synthetic.database_bytes()
     project = synthetic.project_with(text, model)
     with ExitStack() as stack:
-        for core in cores:
+        roles = [
             stack.enter_context(installation.worker(scratch, MODELS_QUEUE, core=core))
+            for core in cores
+        ]
         wait_for(lambda: Worker.objects.count() == len(cores), "the workers")
+        memory = watch_memory(roles[0].worker_ids()[0])
         job = enqueue(project, Job.Kind.ANALYSIS)
         wait_for(lambda: project.jobs.filter(id=job.id).exclude(finished=None), "the job", 3_600)
+        peak = memory()
     job.refresh_from_db()
     if job.status != Job.Status.DONE or job.finished is None:
         raise click.ClickException(job.message)
@@ -98,7 +102,7 @@ def through_workers(scratch: Path, text: Path, model: Path, cores: list[int | No
         project.documents.get().eojeol_count,
     )
     each = (synthetic.database_bytes() - size) / count
-    return f"{spent:.1f} s, {count / spent:,.0f} a second; {each:.0f} bytes an eojeol"
+    return f"{spent:.1f} s, {count / spent:,.0f} a second; {peak:,} MB; {each:.0f} bytes an eojeol"
 
 
 if __name__ == "__main__":

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db import connection
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Case, Exists, Expression, F, OuterRef, Q, QuerySet, When
 from django.utils.translation import gettext as _
 
 from annotator.errors import GaryeoError, quote
 from annotator.tagsets import TagSet
 from annotator.text import reading
+from webapp import bulk
 from webapp.corpus.lines import lines_of
 from webapp.corpus.models import Eojeol, State
 from webapp.precedents import index
@@ -20,7 +21,7 @@ from webapp.projects.models import Project
 
 PAGE_SIZE = 50
 _MOST_WORDS = 5
-_FEW_CANDIDATES, _READ_AHEAD = 1_000, 20_000
+_FEW_CANDIDATES, _MOST_LISTED, _READ_AHEAD = 1_000, 10_000, 20_000
 # So many can be read in order in the time that looking up one word's occurrences takes.
 _EOJEOLS_PER_CANDIDATE = 20
 # A plus that opens an item is itself a form.
@@ -44,9 +45,10 @@ class Term:
     # What the index has it under. None if the table's own index serves.
     parts: list[str] | None
 
-    def tested(self) -> Exists:
-        """For an eojeol at hand."""
-        return Exists(self.index.owners.objects.filter(self.condition, id=OuterRef(self.relation)))
+    def tested(self) -> Case:
+        """For an eojeol at hand. Of a bare EXISTS, PostgreSQL would make a scan of every word."""
+        own = self.index.owners.objects.filter(self.condition, id=OuterRef(self.relation))
+        return Case(When(Exists(own), then=True), default=False)
 
     def candidates(self, project: Project) -> tuple[QuerySet[Any], int]:
         """The words or analyses that meet it, and about how many the index gave."""
@@ -75,18 +77,28 @@ def search(
 
 def _first_ids(project: Project, eojeols: QuerySet[Eojeol], term: Term, after: int) -> list[int]:
     """One more than a page. What is common is found by reading on, and the rest by the index."""
-    ids: list[int] = []
     candidates, count = term.candidates(project)
-    # To spare itself a sort, PostgreSQL would read the whole corpus in order for a rare word.
-    must_sort = connection.vendor == "postgresql"
-    if must_sort or count > _FEW_CANDIDATES:
+    is_near: Case | Q = term.tested()
+    is_far = Q(**{f"{term.relation}__in": candidates})
+    order: F | Expression = F("id")
+    ahead = max(_READ_AHEAD, _EOJEOLS_PER_CANDIDATE * count)
+    if connection.vendor == "postgresql":
+        # To spare itself a sort, it would read the whole corpus in order for a rare word. The sort
+        # takes every occurrence, so it reads further ahead first, which plain ids make quick.
+        order = F("id") + 0
+        if count <= _MOST_LISTED:
+            listed = bulk.id_list(candidates.values_list("id", flat=True))
+            is_near = is_far = Q(**{f"{term.relation}__in": listed})
+            ahead = max(ahead, 10 * _READ_AHEAD)
+    elif count <= _FEW_CANDIDATES:
+        ahead = 0
+    ids: list[int] = []
+    if ahead:
         opening = Eojeol.objects.filter(sentence__in=project.sentences.order_by("id")[:1])
-        end = max(after, min(opening.values_list("id", flat=True), default=0))
-        end += max(_READ_AHEAD, _EOJEOLS_PER_CANDIDATE * count)
-        near = eojeols.filter(term.tested(), id__gt=after, id__lte=end)
+        end = max(after, min(opening.values_list("id", flat=True), default=0)) + ahead
+        near = eojeols.filter(is_near, id__gt=after, id__lte=end)
         ids, after = list(near.values_list("id", flat=True)[: PAGE_SIZE + 1]), end
-    far = eojeols.filter(**{f"{term.relation}__in": candidates}, id__gt=after)
-    far = far.order_by(F("id") + 0) if must_sort else far
+    far = eojeols.filter(is_far, id__gt=after).order_by(order)
     return ids + list(far.values_list("id", flat=True)[: PAGE_SIZE + 1 - len(ids)])
 
 

@@ -20,7 +20,7 @@ from benchmarks.models import models_option
 @click.option("--database", help="An empty PostgreSQL database, to measure beside SQLite.")
 def main(corpora: Path, models: Path, peer: str | None, database: str | None) -> None:
     runs = [
-        ["training", "--models", str(models)],
+        ["training"],
         ["tagging", "--models", str(models)],
         ["throughput", *(["--peer", peer] if peer else [])],
         ["scale"],

@@ -1,6 +1,6 @@
 """How training grows with the gold, and what an update saves.
 
-python -m benchmarks.training CORPORA --models FOLDER
+python -m benchmarks.training CORPORA
 """
 
 import resource
@@ -13,14 +13,13 @@ from annotator import formats, model_folder
 from annotator.corpus import Sentence
 from annotator.evaluation import least_review, outcomes
 from benchmarks.corpora import FILES, TARGET_ERROR, area, corpora_argument, flatten, read
-from benchmarks.models import garyeo, models_option
+from benchmarks.models import garyeo
 
 
 @click.command()
 @corpora_argument
-@models_option
-def main(corpora: Path, models: Path) -> None:
-    """The models that `benchmarks.review` uses are replaced."""
+@click.option("--one-in", default=4, show_default=True, help="The share of KAIST to use.")
+def main(corpora: Path, one_in: int) -> None:
     klue, kaist = (read(corpora / FILES[corpus][0]) for corpus in ("klue", "kaist"))
     with TemporaryDirectory() as name:
         scratch = Path(name)
@@ -44,9 +43,10 @@ def main(corpora: Path, models: Path) -> None:
         earlier = [sentence for at, sentence in enumerate(klue) if at % 5]
         train("KLUE less a fifth", earlier, scratch / "earlier")
         train("KLUE by an update", klue, scratch / "updated", "--update", scratch / "earlier")
-        train("KLUE afresh", klue, models / "klue-standard")
-        train("KAIST in part", kaist[::10], scratch / "tenth")
-        train("KAIST in full", kaist, models / "kaist-standard")
+        train("KLUE afresh", klue, scratch / "afresh")
+        larger = kaist[::one_in]
+        train("KAIST in part", larger[::10], scratch / "smaller")
+        train("KAIST ten times that", larger, scratch / "larger")
 
 
 if __name__ == "__main__":
